@@ -1,0 +1,59 @@
+/** Runs `open` on first use and shares its result. A failure is not kept, so the next use tries again. */
+export function lazily<Value>(open: () => Promise<Value>): () => Promise<Value> {
+  let opening: Promise<Value> | undefined;
+  return () => {
+    opening ??= open().catch((error: unknown) => {
+      opening = undefined;
+      throw error;
+    });
+    return opening;
+  };
+}
+
+/** Rejects with the signal's reason as soon as it aborts, even when the work takes no notice. */
+export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    // A moment later, so that work which has in fact finished keeps its result.
+    const stop = () => setImmediate(reject, signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
+
+export class TimeoutError extends Error {}
+
+/** Gives `work` a signal that aborts with `parent` or after `ms`, and stops waiting for it then. */
+export async function withTimeout<Value>(
+  ms: number,
+  parent: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Value | Promise<Value>,
+): Promise<Value> {
+  parent?.throwIfAborted();
+  const controller = new AbortController();
+  const follow = () => controller.abort(parent?.reason);
+  parent?.addEventListener('abort', follow);
+  const timer = setTimeout(() => controller.abort(new TimeoutError(`No answer within ${ms / 1000} s.`)), ms);
+  try {
+    return await unlessAborted(Promise.resolve(work(controller.signal)), controller.signal);
+  } finally {
+    clearTimeout(timer);
+    parent?.removeEventListener('abort', follow);
+  }
+}
+
+/** Returns a function that runs the jobs given to it one at a time, in the order they came. */
+export function createQueue(): <Value>(job: () => Promise<Value>) => Promise<Value> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const result = last.then(job);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+/** Starts a stopwatch; the function returned reads it in whole milliseconds. */
+export function stopwatch(): () => number {
+  const start = process.hrtime.bigint();
+  return () => Math.round(Number(process.hrtime.bigint() - start) / 1e6);
+}

@@ -1,0 +1,31 @@
+import type { ToolRegistry } from './registry.ts';
+import type { ReminderStore } from './reminders.ts';
+import type { ToolCall, ToolSpec } from './tool.ts';
+
+/** Everything a tool may use. Nothing is global, so a lesson, a test or a replay can swap any part. */
+export interface ToolContext {
+  /** The tools on offer. The model sees these, and `runTool` runs no others. */
+  tools: readonly ToolSpec[];
+  registry: ToolRegistry;
+  signal: AbortSignal;
+  timeoutMs: number;
+
+  now(): Date;
+  /** An IANA name, such as `America/Bogota`. */
+  timezone: string;
+  /** A BCP 47 tag, such as `es-DO`. */
+  language: string;
+
+  /** Asks the user whether a call may run. Without it, the answer is no. */
+  confirm?(call: ToolCall, signal: AbortSignal): Promise<boolean>;
+  /** Tells the user something in our own words, once, whatever the model makes of the result. */
+  notify(message: string): void;
+  credential(name: string): string | undefined;
+  /** Removes the values of keys and credentials from a text. */
+  redact(text: string): string;
+
+  // Each of these is opened on first use.
+  reminders(): Promise<ReminderStore>;
+}
+
+export type Clock = Pick<ToolContext, 'now' | 'timezone'>;

@@ -1,0 +1,83 @@
+/** The rules that keep a history acceptable to every vendor, whatever happened to the turn that wrote it. */
+import {
+  type Block,
+  callsIn,
+  type Message,
+  resultsIn,
+  startsTurn,
+  type ToolResultBlock,
+  userMessage,
+} from './messages.ts';
+import type { Reply } from './model.ts';
+import { EFFECT_UNKNOWN, failure, NOT_STARTED } from './outcomes.ts';
+import type { KeptEvent } from './record.ts';
+import type { ToolOutcome } from './tool.ts';
+
+export function resultBlock(id: string, { content, is_error }: ToolOutcome): ToolResultBlock {
+  return { type: 'tool_result', tool_use_id: id, content, is_error };
+}
+
+/** Servers repeat ids, leave them empty, or use characters that another vendor forbids. */
+function withOwnIds(blocks: Block[], history: readonly Message[]): Block[] {
+  const used = new Set(history.flatMap(({ content }) => callsIn(content).map(({ id }) => id)));
+  return blocks.map((block) => {
+    if (block.type !== 'tool_use') return block;
+    let id = block.id;
+    for (let n = used.size + 1; !/^[\w-]{1,40}$/.test(id) || used.has(id); n++) id = `call_${n}`;
+    used.add(id);
+    return { ...block, id };
+  });
+}
+
+/** What of a reply may enter the history: no blank text, and calls only from a reply that ended properly. */
+export function admissible({ content, stop }: Reply, history: readonly Message[]): Block[] {
+  const wasCutShort = stop === 'max_tokens' || stop === 'refusal';
+  const kept = content.filter((block) => (block.type === 'text' ? block.text.trim() !== '' : !wasCutShort));
+  return kept.every((block) => block.type === 'opaque') ? [] : withOwnIds(kept, history);
+}
+
+/** Gives results to the calls at the end of a history, if it has none for them. */
+export function closeOpenCalls(messages: Message[]): void {
+  const open = callsIn(messages.at(-1)?.content ?? []);
+  if (open.length === 0) return;
+  messages.push({ role: 'user', content: open.map(({ id }) => resultBlock(id, failure(EFFECT_UNKNOWN))) });
+}
+
+const REPEATS_ALLOWED = 3;
+
+/** True once this turn has made its latest calls three times and got the same results each time. */
+export function isGoingInCircles(messages: readonly Message[]): boolean {
+  const turn = messages.slice(messages.findLastIndex(startsTurn) + 1);
+  const results = resultsIn(turn.at(-1)?.content ?? []).map(({ content }) => content);
+  if (results.length === 0) return false;
+
+  const callsBefore = (index: number) =>
+    JSON.stringify(callsIn(turn[index - 1]?.content ?? []).map(({ name, input }) => [name, input]));
+  const repeats = turn.filter(
+    ({ content }, index) =>
+      content.length === results.length &&
+      content.every((block, n) => block.type === 'tool_result' && block.content === results[n]) &&
+      callsBefore(index) === callsBefore(turn.length - 1),
+  );
+  return repeats.length >= REPEATS_ALLOWED;
+}
+
+/** Rebuilds a history from stored events. A call that a crash left open is closed with what is known of it. */
+export function messagesFrom(events: Iterable<KeptEvent>): Message[] {
+  const messages: Message[] = [];
+  const report = (id: string, outcome: ToolOutcome) => {
+    const block = resultsIn(messages.at(-1)?.content ?? []).find((result) => result.tool_use_id === id);
+    if (block) Object.assign(block, resultBlock(id, outcome));
+  };
+  for (const event of events) {
+    if (event.type === 'user') messages.push(userMessage(event.text));
+    if (event.type === 'tool_use') report(event.id, failure(EFFECT_UNKNOWN));
+    if (event.type === 'tool_result') report(event.id, event);
+    if (event.type === 'reply' && event.content.length > 0) {
+      messages.push({ role: 'assistant', content: event.content });
+      const results = callsIn(event.content).map(({ id }) => resultBlock(id, failure(NOT_STARTED)));
+      if (results.length > 0) messages.push({ role: 'user', content: results });
+    }
+  }
+  return messages;
+}

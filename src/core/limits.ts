@@ -1,0 +1,9 @@
+/** Set well above what people really bring. Past one, the refusal is quick and names it. */
+export const LIMITS = {
+  promptCharacters: 2_000_000,
+  toolInputCharacters: 1_000_000,
+  toolInputDepth: 64,
+  toolResultCharacters: 30_000,
+} as const;
+
+export const DEFAULT_MAX_STEPS = 20;

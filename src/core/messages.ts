@@ -1,0 +1,56 @@
+/** The one block format that every vendor's messages are translated to and from. */
+
+export type JsonObject = Record<string, unknown>;
+
+export interface TextBlock {
+  type: 'text';
+  text: string;
+}
+
+export interface ToolUseBlock {
+  type: 'tool_use';
+  id: string;
+  name: string;
+  input: JsonObject;
+  /** Why the model's arguments could not be read. `input` is then empty, so the history stays valid JSON. */
+  input_error?: string;
+}
+
+export interface ToolResultBlock {
+  type: 'tool_result';
+  tool_use_id: string;
+  content: string;
+  is_error: boolean;
+}
+
+/** Something that only its maker can read, such as signed thinking. It goes back unchanged, to its origin alone. */
+export interface OpaqueBlock {
+  type: 'opaque';
+  /** The `name` of the model that made it. */
+  origin: string;
+  data: JsonObject;
+}
+
+export type Block = TextBlock | ToolUseBlock | ToolResultBlock | OpaqueBlock;
+
+export interface Message {
+  role: 'user' | 'assistant';
+  content: Block[];
+}
+
+export const isJsonObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const callsIn = (blocks: readonly Block[]): ToolUseBlock[] =>
+  blocks.filter((block) => block.type === 'tool_use');
+
+export const resultsIn = (blocks: readonly Block[]): ToolResultBlock[] =>
+  blocks.filter((block) => block.type === 'tool_result');
+
+export const textIn = (blocks: readonly Block[]): string =>
+  blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
+
+export const userMessage = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] });
+
+/** True for what the user said, as opposed to tool results, which travel under the same role. */
+export const startsTurn = ({ role, content }: Message): boolean => role === 'user' && content[0]?.type === 'text';

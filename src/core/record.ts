@@ -1,0 +1,20 @@
+/** A conversation as it is stored and exported: its events, each with the clock at which it happened. */
+import type { EventOf } from './events.ts';
+import type { ToolSchema } from './tool.ts';
+
+/** What the model was given besides the messages. Recorded when a conversation starts and whenever it changes. */
+export interface Setup {
+  type: 'setup';
+  system: string;
+  tools: readonly ToolSchema[];
+}
+
+/** Streamed text is left out, because the `reply` holds it whole. */
+export type KeptEvent = EventOf<'user' | 'reply' | 'tool_use' | 'tool_result' | 'error' | 'done'> | Setup;
+
+export type RecordedEvent = KeptEvent & {
+  /** An ISO instant, by the user's clock. */
+  at: string;
+  timezone: string;
+  language: string;
+};

@@ -1,0 +1,28 @@
+export type Repeat = 'daily' | 'weekdays' | 'weekly' | 'monthly' | 'yearly';
+
+export interface Reminder {
+  id: string;
+  content: string;
+  /** When it next falls due, in milliseconds since 1970. */
+  dueAt: number;
+  /** The wall-clock time first asked for, with no offset. Repeats count from it, so 31 January returns on 31 March. */
+  origin: string;
+  timezone: string;
+  repeat?: Repeat;
+  status: 'pending' | 'delivered' | 'cancelled';
+}
+
+export type NewReminder = Omit<Reminder, 'id' | 'status'>;
+
+export interface ReminderStore {
+  /** Adding the twin of a pending reminder returns that one, so a call repeated after a cancel makes no duplicate. */
+  add(reminder: NewReminder): { reminder: Reminder; isNew: boolean };
+  list(which: 'pending' | 'all'): Reminder[];
+  get(id: string): Reminder | undefined;
+  cancel(id: string): void;
+  /** Takes the due reminders for this process alone. Each must then be settled or released. */
+  claimDue(now: number): Reminder[];
+  /** Marks a claimed reminder delivered, or moves it to its next time. */
+  settle(id: string, nextDueAt?: number): void;
+  release(id: string): void;
+}

@@ -1,0 +1,118 @@
+import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
+import { coerce, typesOf } from './coercion.ts';
+import { messageOf } from './errors.ts';
+import { LIMITS } from './limits.ts';
+import { isJsonObject, type JsonObject } from './messages.ts';
+import { oneLine } from './text.ts';
+import type { ToolCall, ToolSchema } from './tool.ts';
+
+export interface Problem {
+  /** The keys that lead to the offending value. */
+  path: string[];
+  message: string;
+}
+
+const validators = new WeakMap<JsonObject, Validator>();
+
+/** Keywords that only report that something below them failed. */
+const CONTAINERS = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'additionalProperties']);
+
+const pathOf = (pointer: string) =>
+  pointer
+    .split('/')
+    .slice(1)
+    .map((key) => decodeURIComponent(key).replaceAll('~1', '/').replaceAll('~0', '~'));
+
+const valueAt = (root: unknown, path: string[]) =>
+  path.reduce((node, key) => (typeof node === 'object' && node !== null ? Reflect.get(node, key) : undefined), root);
+
+/** The part of a schema that describes the value at `path`. */
+function schemaAt(root: JsonObject, path: string[]): JsonObject | undefined {
+  const found = path.reduce<unknown>(
+    (node, key) => valueAt(node, ['properties', key]) ?? valueAt(node, ['items']),
+    root,
+  );
+  return isJsonObject(found) ? found : undefined;
+}
+
+function expectation(schema: JsonObject | undefined): string | undefined {
+  if (Array.isArray(schema?.enum)) return `one of ${schema.enum.join(', ')}`;
+  if (schema?.type === undefined) return undefined;
+  return typesOf(schema)
+    .map((type) => `${/^[aeiou]/.test(String(type)) ? 'an' : 'a'} ${type}`)
+    .join(' or ');
+}
+
+function describe(unit: OutputUnit, root: JsonObject, value: unknown): Problem | undefined {
+  const path = pathOf(unit.instanceLocation);
+  const field = path.length > 0 ? `"${path.join('.')}"` : 'the input';
+  const schema = schemaAt(root, path);
+
+  if (unit.keyword === 'required') {
+    const missing = [...path, /"(.*)"/.exec(unit.error)?.[1] ?? ''];
+    const expected = expectation(schemaAt(root, missing));
+    return { path, message: `"${missing.join('.')}" is required${expected ? ` and must be ${expected}` : ''}` };
+  }
+  if (unit.keyword === 'false') {
+    // The validator also counts a known field as an extra one when its value is wrong.
+    if (schema) return undefined;
+    const known = Object.keys(schemaAt(root, path.slice(0, -1))?.properties ?? {}).join(', ') || 'none';
+    return { path, message: `${field} is not a known field (the fields are: ${known})` };
+  }
+  const expected = ['type', 'enum'].includes(unit.keyword) && expectation(schema);
+  if (!expected) return { path, message: `${field}: ${unit.error.replace(/\.$/, '')}` };
+  return { path, message: `${field} must be ${expected}, not ${oneLine(JSON.stringify(valueAt(value, path)), 60)}` };
+}
+
+/** Checks a value against a JSON Schema. Each problem names the field and what is expected there. */
+export function problemsWith(value: unknown, schema: JsonObject): Problem[] {
+  // The validator writes notes on the schema it is given, so it gets a copy.
+  const validator = validators.get(schema) ?? new Validator(structuredClone(schema) as Schema, '2020-12', false);
+  validators.set(schema, validator);
+  const problems = validator
+    .validate(value)
+    .errors.filter(({ keyword }) => !CONTAINERS.has(keyword))
+    .flatMap((unit) => describe(unit, schema, value) ?? []);
+  return [...new Map(problems.map((problem) => [problem.message, problem])).values()];
+}
+
+function isTooDeep(value: unknown, levelsLeft: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levelsLeft === 0 || Object.values(value).some((item) => isTooDeep(item, levelsLeft - 1));
+}
+
+/** Why an input is too large to handle at all, if it is. */
+export function excessOf(input: unknown): string | undefined {
+  if (isTooDeep(input, LIMITS.toolInputDepth)) return `it is nested more than ${LIMITS.toolInputDepth} levels deep`;
+  if (JSON.stringify(input ?? null).length <= LIMITS.toolInputCharacters) return undefined;
+  return `it is longer than the limit of ${LIMITS.toolInputCharacters} characters`;
+}
+
+export function checkInput(tool: ToolSchema, call: ToolCall): { input: JsonObject } | { problem: string } {
+  const refuse = (cause: string) => ({
+    problem: `Invalid input for ${tool.name}: ${cause}. Correct it and call again.`,
+  });
+  const unreadable = call.input_error ?? excessOf(call.input);
+  if (unreadable) return refuse(unreadable);
+  try {
+    const input = coerce(JSON.parse(JSON.stringify(call.input ?? {})), tool.input_schema);
+    const problems = problemsWith(input, tool.input_schema).slice(0, 8);
+    if (problems.length > 0) return refuse(problems.map(({ message }) => message).join('; '));
+    return isJsonObject(input) ? { input } : refuse('it must be a JSON object');
+  } catch (error) {
+    return { problem: `The input for ${tool.name} could not be checked against its schema: ${messageOf(error)}` };
+  }
+}
+
+/** Reads the arguments of a streamed call. Empty and complete means none; broken JSON never does. */
+export function parseArguments(json: string): Pick<ToolCall, 'input' | 'input_error'> {
+  const unreadable = (input_error: string) => ({ input: {}, input_error });
+  try {
+    const input: unknown = json.trim() === '' ? {} : JSON.parse(json);
+    if (!isJsonObject(input)) return unreadable('it must be a JSON object');
+    const excess = excessOf(input);
+    return excess ? unreadable(excess) : { input };
+  } catch {
+    return unreadable(`it is not valid JSON (${oneLine(json, 200).toWellFormed()})`);
+  }
+}

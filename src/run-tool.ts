@@ -1,0 +1,55 @@
+import { withTimeout } from './core/async.ts';
+import type { ToolContext } from './core/context.ts';
+import { failure, failureFrom, NOT_APPROVED, NOT_STARTED, success, unknownTool } from './core/outcomes.ts';
+import { runRegistered } from './core/registry.ts';
+import type { ToolCall, ToolOutcome } from './core/tool.ts';
+import { checkInput } from './core/validation.ts';
+import { type BuiltInCall, isBuiltIn } from './tools/built-in.ts';
+import { addDuration, getCurrentDatetime, timeBetween } from './tools/datetime.ts';
+import { cancelReminder, listReminders, setReminder } from './tools/reminders.ts';
+
+/** Runs one call. It never throws: every failure comes back as a result that the model can act on. */
+export async function runTool(call: ToolCall, context: ToolContext): Promise<ToolOutcome> {
+  const tool = context.tools.find(({ name }) => name === call.name);
+  if (!tool) return unknownTool(call.name, context);
+
+  const checked = checkInput(tool, call);
+  if ('problem' in checked) return failure(checked.problem);
+  const valid = { ...call, input: checked.input };
+
+  const approved = !tool.confirm || (await context.confirm?.(valid, context.signal).catch(() => false));
+  if (context.signal.aborted) return failure(NOT_STARTED);
+  if (!approved) return failure(NOT_APPROVED);
+
+  const route = isBuiltIn(call.name) ? 'switch' : 'registry';
+  try {
+    // The input has passed its schema, which is where these types come from.
+    const run = (signal: AbortSignal) => dispatch(valid as BuiltInCall, { ...context, signal });
+    return { ...success(await withTimeout(context.timeoutMs, context.signal, run), context), route };
+  } catch (error) {
+    return { ...failureFrom(error, context), route };
+  }
+}
+
+/** To add a built-in tool, put its schema in `schemas/` and give it a case here. */
+function dispatch({ name, input }: BuiltInCall, context: ToolContext): unknown {
+  switch (name) {
+    case 'get_current_datetime':
+      return getCurrentDatetime(input, context);
+    case 'add_duration_to_datetime':
+      return addDuration(input, context);
+    case 'time_between':
+      return timeBetween(input, context);
+
+    case 'set_reminder':
+      return setReminder(input, context);
+    case 'list_reminders':
+      return listReminders(context);
+    case 'cancel_reminder':
+      return cancelReminder(input, context);
+
+    default:
+      // This stops compiling when a schema has no case above.
+      return runRegistered(name satisfies never, input, context);
+  }
+}
