@@ -1,0 +1,69 @@
+/** How a setting's text is read. `parse` returns nothing for a bad value, and `expected` then tells the user why. */
+export interface Format<Value> {
+  expected: string;
+  parse(text: string): Value | undefined;
+}
+
+export const text: Format<string> = { expected: 'a text', parse: (value) => value };
+
+export const count: Format<number> = {
+  expected: 'a whole number above 0',
+  parse: (value) => (/^\d{1,9}$/.test(value) && Number(value) > 0 ? Number(value) : undefined),
+};
+
+/** Timers overflow a little above two million seconds. */
+export const seconds: Format<number> = {
+  expected: 'a number of seconds above 0 and up to 2000000',
+  parse(value) {
+    const amount = Number(value.replace(/\s*s$/, ''));
+    return amount > 0 && amount <= 2_000_000 ? amount : undefined;
+  },
+};
+
+export const flag: Format<boolean> = {
+  expected: 'true or false',
+  parse: (value) => (/^(true|1|yes|on)$/i.test(value) ? true : /^(false|0|no|off)$/i.test(value) ? false : undefined),
+};
+
+export const address: Format<string> = {
+  expected: 'an address such as http://localhost:8000',
+  parse: (value) => (/^(https?|wss?):\/\//i.test(value) && URL.canParse(value) ? value.replace(/\/+$/, '') : undefined),
+};
+
+export const key: Format<string> = {
+  expected: 'the key alone, with no spaces, quotes or accents',
+  parse: (value) => (/^[!#-~]+$/.test(value) ? value : undefined),
+};
+
+export const instant: Format<number> = {
+  expected: 'an ISO instant such as 2027-03-10T09:00:00Z',
+  parse(value) {
+    const [, day] = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/.exec(value) ?? [];
+    const epochMs = Date.parse(value);
+    // Date.parse would turn 30 February into 2 March.
+    return day && !Number.isNaN(epochMs) && new Date(day).toISOString().startsWith(day) ? epochMs : undefined;
+  },
+};
+
+export const timezone: Format<string> = {
+  expected: 'an IANA time zone such as Europe/Madrid',
+  parse(value) {
+    const name = value.replace(/^:/, '').replace(/^.*\/zoneinfo\//, '');
+    try {
+      const known = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
+      return known.toLowerCase() === name.toLowerCase() ? known : name;
+    } catch {
+      return undefined;
+    }
+  },
+};
+
+/** Takes `es-DO` as well as a locale such as `es_DO.UTF-8`. */
+export const language: Format<string> = {
+  expected: 'a language tag such as es, en or es-DO',
+  parse(value) {
+    const [, code, script, region] =
+      /^([a-z]{2,3})([-_][a-z]{4})?(?:[-_]([a-z]{2}|\d{3}))?(?:[.@].*)?$/i.exec(value) ?? [];
+    return code && [code.toLowerCase(), script?.slice(1), region?.toUpperCase()].filter(Boolean).join('-');
+  },
+};

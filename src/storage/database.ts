@@ -1,0 +1,107 @@
+/** A thin wrapper that keeps libsql's traps away from the rest of the code. */
+import Sqlite from 'libsql';
+import { codeOf, messageOf } from '../core/errors.ts';
+
+/** No booleans: binding one aborts the process. */
+export type Parameter = string | number | null | Uint8Array;
+
+const BUSY_TIMEOUT_MS = 15_000;
+
+export class DamagedDatabaseError extends Error {}
+
+/** SQLite would cut a text at its first NUL. */
+function bindable(value: Parameter): Parameter {
+  if (typeof value === 'string') return value.toWellFormed().replaceAll('\0', '\ufffd');
+  return value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.byteLength) : value;
+}
+
+export function storageError(error: unknown, path: string): Error {
+  const detail = `${codeOf(error) ?? ''} ${messageOf(error)}`;
+  const cannotSave = (cause: string) => new Error(`Cannot save to ${path}: ${cause}`, { cause: error });
+  if (/CORRUPT|NOTADB|malformed|not a database/.test(detail)) {
+    return new DamagedDatabaseError(
+      `${path} is damaged. Start vuelta again: it will keep that file and save what it can.`,
+    );
+  }
+  if (/FULL|ENOSPC|EDQUOT|IOERR|EFBIG/.test(detail)) {
+    return cannotSave('the disk is full or failing. Free some space and try again; what was saved before is intact.');
+  }
+  if (/READONLY|CANTOPEN|EROFS|EACCES|EPERM|ENOTDIR|EEXIST|EISDIR|ConnectionFailed|Unable to open/.test(detail)) {
+    return cannotSave('the folder is not writable. Fix its permissions, or set VUELTA_HOME to another folder.');
+  }
+  if (/BUSY|locked/.test(detail))
+    return cannotSave('another program keeps it locked. Close that program and try again.');
+  return error instanceof Error ? error : new Error(detail);
+}
+
+export class Database {
+  readonly path: string;
+  readonly #connection: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
+  readonly #onDamage: (() => void) | undefined;
+  #inTransaction = false;
+
+  constructor(path: string, onDamage?: () => void) {
+    this.path = path;
+    this.#onDamage = onDamage;
+    this.#connection = this.#attempt(() => new Sqlite(path));
+    this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
+
+  exec(sql: string): void {
+    this.#attempt(() => this.#connection.exec(sql));
+  }
+
+  /** Blobs come back as `ArrayBuffer`. */
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.#attempt(() => this.#prepare(sql).all(parameters.map(bindable)) as Row[]);
+  }
+
+  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    return this.all<Row>(sql, ...parameters)[0];
+  }
+
+  run(sql: string, ...parameters: Parameter[]): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.#attempt(() => this.#prepare(sql).run(parameters.map(bindable)));
+    return { changes, id: Number(lastInsertRowid) };
+  }
+
+  /** Takes the write lock first: a transaction that reads and then writes cannot wait for it later. */
+  transaction<Value>(work: () => Value): Value {
+    if (this.#inTransaction) return work();
+    this.exec('BEGIN IMMEDIATE');
+    this.#inTransaction = true;
+    try {
+      const value = work();
+      this.exec('COMMIT');
+      return value;
+    } catch (error) {
+      // A full disk has already rolled back, and a second rollback would hide that error.
+      if (this.#connection.inTransaction) this.exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#connection.close();
+  }
+
+  #prepare(sql: string): Sqlite.Statement {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #attempt<Value>(work: () => Value): Value {
+    try {
+      return work();
+    } catch (error) {
+      const explained = storageError(error, this.path);
+      if (explained instanceof DamagedDatabaseError) this.#onDamage?.();
+      throw explained;
+    }
+  }
+}
