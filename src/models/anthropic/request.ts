@@ -1,0 +1,62 @@
+/** Our messages, as the Messages API takes them. */
+import { createHash } from 'node:crypto';
+import type Anthropic from '@anthropic-ai/sdk';
+import type { Block, JsonObject } from '../../core/messages.ts';
+import type { ModelRequest } from '../../core/model.ts';
+
+/** How a signed thinking block is kept in an opaque block. */
+export interface SignedThinking extends JsonObject {
+  block: Anthropic.ThinkingBlockParam | Anthropic.RedactedThinkingBlockParam;
+  /** A digest of all that was sent when it was made. The API refuses the block after any other prefix. */
+  prefix: string;
+}
+
+/** Each forbidden character becomes its code, so two different ids stay different. */
+const wireId = (id: string) => id.replace(/[^\w-]/g, (character) => `_x${character.charCodeAt(0).toString(16)}_`);
+
+function wireBlock(block: Exclude<Block, { type: 'opaque' }>): Anthropic.ContentBlockParam[] {
+  switch (block.type) {
+    case 'text':
+      return block.text.trim() === '' ? [] : [{ type: 'text', text: block.text.toWellFormed() }];
+    case 'tool_use':
+      return [{ type: 'tool_use', id: wireId(block.id), name: block.name, input: block.input }];
+    case 'tool_result':
+      return [{ ...block, tool_use_id: wireId(block.tool_use_id) }];
+  }
+}
+
+export function wireConversation({ system, tools, messages }: ModelRequest, origin: string) {
+  const digest = createHash('sha256').update(JSON.stringify([system, tools]));
+  const prefixSoFar = () => digest.copy().digest('base64url').slice(0, 22);
+  const wire: Anthropic.MessageParam[] = [];
+
+  for (const { role, content } of messages) {
+    const blocks = content.flatMap((block) => {
+      if (block.type !== 'opaque') return wireBlock(block);
+      const thinking = block.data as SignedThinking;
+      return block.origin === origin && thinking.prefix === prefixSoFar() ? [thinking.block] : [];
+    });
+    if (blocks.length === 0) continue;
+    wire.push({ role, content: blocks });
+    digest.update(JSON.stringify(blocks));
+  }
+
+  const body = {
+    // One marker keeps the tools and the prompt cached across conversations; the other follows the last message.
+    ...(system.trim() && { system: [{ type: 'text', text: system, cache_control: { type: 'ephemeral' } }] }),
+    cache_control: { type: 'ephemeral' },
+    ...(tools.length > 0 && { tools: tools as Anthropic.Tool[] }),
+    messages: wire,
+  } satisfies Partial<Anthropic.MessageCreateParams>;
+  return { body, prefix: prefixSoFar() };
+}
+
+type Reasoning = Pick<Anthropic.MessageCreateParams, 'thinking' | 'output_config'>;
+
+/** Newer models put their plan between calls in thinking blocks, which stay empty unless a display is asked for. */
+export function reasoningFor(modelId: string, fast: boolean): Reasoning {
+  const isAdaptive = /^claude-[a-z]+-([5-9]|4-[6-9])(-|$)/.test(modelId);
+  if (!isAdaptive) return {};
+  if (fast && modelId.startsWith('claude-haiku')) return { thinking: { type: 'disabled' } };
+  return { thinking: { type: 'adaptive', display: 'summarized' }, output_config: { effort: 'low' } };
+}

@@ -1,0 +1,142 @@
+/**
+ * A strict loopback emulator of the Messages API. It is scripted (see scripts.js): no model stands behind it.
+ *
+ * A reply's `fault` is one of:
+ *   { status, type?, message?, code?, headers? }   an HTTP error
+ *   { after: N, how: 'error' | 'drop' | 'end' | 'stall' }   the stream fails after N deltas
+ *   { holdOpen: true }   the connection stays open after the end marker
+ *   { byteByByte: true }   every byte is a chunk of its own
+ */
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { merged, problemWith, signatureFor } from './anthropic-rules.js';
+import { sendJson, startLoopback } from './loopback.js';
+import { asFunction, parsedIfJson } from './scripts.js';
+
+export const ANTHROPIC_KEY = 'sk-ant-dummy-0123456789';
+const MODELS = /^claude-(sonnet-5-[56]|haiku-5-5|opus-5-6)$/;
+const ERROR_TYPES = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  404: 'not_found_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+
+function refuse(response, { status, type = ERROR_TYPES[status] ?? 'api_error', message = type, code, headers }) {
+  const error = { type, message, ...(code && { details: { error_code: code } }) };
+  sendJson(response, status, { type: 'error', error, request_id: 'req_emulated' }, headers);
+}
+
+function viewOf(body) {
+  const blocks = body.messages.flatMap(({ role, content }, index) =>
+    merged([{ role, content }])[0].content.map((block) => ({ ...block, role, index })),
+  );
+  const turn = blocks.slice(blocks.findLastIndex(({ role, type }) => role === 'user' && type === 'text'));
+  const replies = new Set(turn.filter(({ role }) => role === 'assistant').map(({ index }) => index));
+  const results = turn.filter(({ type }) => type === 'tool_result').map(({ content }) => parsedIfJson(content));
+  return { prompt: turn[0].text, step: replies.size + 1, results, body };
+}
+
+function blocksFor({ thinking, text, calls = [] }, body, nextId) {
+  const blocks = [];
+  if (thinking !== undefined && body.thinking?.type !== 'disabled') {
+    const shown = body.thinking?.display === 'summarized' ? thinking : '';
+    const signature = signatureFor(body, merged(body.messages), shown);
+    const deltas = [
+      { type: 'thinking_delta', thinking: shown },
+      { type: 'signature_delta', signature },
+    ];
+    blocks.push([{ type: 'thinking', thinking: '', signature: '' }, deltas]);
+  }
+  if (text !== undefined)
+    blocks.push([{ type: 'text', text: '' }, [text].flat().map((piece) => ({ type: 'text_delta', text: piece }))]);
+  for (const { name, input, id = nextId(), json = JSON.stringify(input) } of calls) {
+    const deltas = ['', json.slice(0, 5), json.slice(5)].map((partial_json) => ({
+      type: 'input_json_delta',
+      partial_json,
+    }));
+    blocks.push([{ type: 'tool_use', id, name, input: {}, caller: { type: 'direct' } }, deltas]);
+  }
+  return blocks;
+}
+
+function eventsFor(reply, body, nextId) {
+  const cached = body.cache_control && body.messages.length > 1 ? 80 : 0;
+  const usage = {
+    input_tokens: 100 - cached,
+    cache_read_input_tokens: cached,
+    cache_creation_input_tokens: 0,
+    output_tokens: 1,
+  };
+  const stop_reason = reply.stop ?? (reply.calls?.length ? 'tool_use' : 'end_turn');
+  return [
+    {
+      type: 'message_start',
+      message: { id: 'msg_emulated', type: 'message', role: 'assistant', model: body.model, content: [], usage },
+    },
+    { type: 'ping' },
+    ...blocksFor(reply, body, nextId).flatMap(([content_block, deltas], index) => [
+      { type: 'content_block_start', index, content_block },
+      ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+      { type: 'content_block_stop', index },
+    ]),
+    { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 10, input_tokens: null } },
+    { type: 'message_stop' },
+  ];
+}
+
+const frame = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+
+async function stream(response, events, { after, how, holdOpen, byteByByte } = {}) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  const deltas = events.flatMap(({ type }, index) => (type === 'content_block_delta' ? [index + 1] : []));
+  const sent = events
+    .slice(0, how ? (deltas[after - 1] ?? 1) : undefined)
+    .map(frame)
+    .join('');
+  if (byteByByte) for (const byte of Buffer.from(sent)) await nextTick(response.write(Buffer.of(byte)));
+  else if (!how && !holdOpen) return response.end(sent);
+  else await new Promise((written) => response.write(sent, written));
+
+  if (how === 'drop') response.socket?.end();
+  else if (how === 'error')
+    response.end(frame({ type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }));
+  else if (how !== 'stall' && !holdOpen) response.end();
+}
+
+/** `requests` holds every accepted body, `refusals` the reason for every 400, and `open()` the unfinished responses. */
+export async function startAnthropic(script) {
+  const nextReply = asFunction(script);
+  const requests = [];
+  const refusals = [];
+  const open = new Set();
+  let ids = 0;
+
+  const loopback = await startLoopback(async (request, response, text) => {
+    const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
+    if (key !== ANTHROPIC_KEY) return refuse(response, { status: 401, message: `invalid key ${key}` });
+    const [, route, id] = /^\/v1\/(messages|models)(?:\/([^?]+))?/.exec(request.url) ?? [];
+    const body = route === 'messages' ? JSON.parse(text) : { model: id };
+    if (!MODELS.test(body.model)) return refuse(response, { status: 404, message: `model: ${body.model}` });
+    if (route === 'models')
+      return sendJson(response, 200, { type: 'model', id, lifecycle: 'active', max_input_tokens: 1_000_000 });
+
+    const problem = request.headers['anthropic-version'] ? problemWith(body) : 'anthropic-version: header is required';
+    if (problem) {
+      refusals.push(problem);
+      return refuse(response, { status: 400, message: problem });
+    }
+    requests.push(body);
+    open.add(response.on('close', () => open.delete(response)));
+    const reply = await nextReply(viewOf(body));
+    if (reply.fault?.status) return refuse(response, reply.fault);
+    await stream(
+      response,
+      eventsFor(reply, body, () => `toolu_${++ids}`),
+      reply.fault,
+    );
+  });
+
+  const env = { ANTHROPIC_API_KEY: ANTHROPIC_KEY, ANTHROPIC_BASE_URL: loopback.url };
+  return { ...loopback, env, requests, refusals, open: () => open.size };
+}
