@@ -1,0 +1,102 @@
+import { Command } from 'commander';
+import { commaSeparated, repeatable, run, wholeNumber, withImpliedCommand } from './src/commands/parts/command-line.ts';
+import { DEFAULT_MAX_STEPS } from './src/core/limits.ts';
+import { version } from './src/package-files.ts';
+
+const program = new Command('vuelta')
+  .description('A terminal and voice assistant built on one hand-written tool-use loop.')
+  .usage('[command | "a prompt with spaces"] [options]')
+  .version(version)
+  .showHelpAfterError('See "vuelta --help". To ask a question, use: vuelta ask PROMPT')
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
+
+const withTools = (command: Command) =>
+  command
+    .option('--agent <name|file>', 'assistant, services, math, or an agent_definition.yaml')
+    .option('--tools <a,b>', 'offer only these tools', commaSeparated)
+    .option('--load <file>', 'add the tools of a .ts, .js or .mjs file (repeatable)', repeatable)
+    .option('--mcp <file>', 'add the tools of the MCP servers in a file (repeatable)', repeatable)
+    .option('--lang <tag>', 'the language, such as es, en or es-DO')
+    .option('-y, --yes', 'say yes to approvals and downloads');
+
+const withModel = (command: Command) =>
+  withTools(
+    command.option(
+      '-m, --model <model>',
+      'anthropic, gemini, openai or local, each with an optional :ID; human; script:FILE',
+    ),
+  )
+    .option('--system <text>', "replace the agent's instructions")
+    .option('--max-steps <n>', `stop a turn after this many replies (default: ${DEFAULT_MAX_STEPS})`, wholeNumber);
+
+const withLab = (command: Command) =>
+  command.option('--trace', 'show each step of the loop').option('--step', 'pause before each tool call');
+
+const withConversation = (command: Command) =>
+  withLab(withModel(command))
+    .option('--trace-wire', "show the vendor's request and reply bodies")
+    .option('-c, --continue', 'continue the latest conversation')
+    .option('--resume <id>', 'continue a stored conversation')
+    .option('--no-history', 'store nothing of this conversation')
+    .option('--json', 'print one JSON event a line');
+
+const withJson = (command: Command) => command.option('--json', 'print JSON');
+
+withConversation(program.command('chat'))
+  .description('chat (the default); with piped input, each line is one turn')
+  .action(run(async () => (await import('./src/commands/chat.ts')).chat));
+
+withConversation(program.command('ask [prompt...]'))
+  .description('one turn, then exit; piped input is added to the prompt, and "-" waits for it')
+  .action(run(async () => (await import('./src/commands/ask.ts')).ask));
+
+withJson(withTools(program.command('tool <name> [input...]')))
+  .description('run one tool; the input is JSON or key=value pairs')
+  .option('--no-history', 'do not log the call')
+  .action(run(async () => (await import('./src/commands/tool.ts')).tool));
+
+const tools = program.command('tools').description('inspect, export, scaffold and test tools');
+withJson(withTools(tools.command('list', { isDefault: true })))
+  .description('list the tools')
+  .action(run(async () => (await import('./src/commands/tools.ts')).list));
+withJson(withTools(tools.command('show <name>')))
+  .description("show a tool's schema")
+  .action(run(async () => (await import('./src/commands/tools.ts')).show));
+
+const reminders = program.command('reminders').description('list, cancel, watch and export reminders');
+withJson(reminders.command('list', { isDefault: true }))
+  .description('list the pending reminders')
+  .option('--all', 'add the delivered and cancelled ones')
+  .action(run(async () => (await import('./src/commands/reminders.ts')).list));
+withJson(reminders.command('cancel <id>'))
+  .description('cancel a reminder')
+  .action(run(async () => (await import('./src/commands/reminders.ts')).cancel));
+
+const history = program.command('history').description('list, show, export and delete stored conversations');
+withJson(history.command('list', { isDefault: true }))
+  .description('list the conversations, the latest first')
+  .option('--limit <n>', 'list this many (default: 50 on a screen, otherwise all)', wholeNumber)
+  .action(run(async () => (await import('./src/commands/history.ts')).list));
+withJson(history.command('show [id]'))
+  .description('show a conversation (default: the latest)')
+  .action(run(async () => (await import('./src/commands/history.ts')).show));
+history
+  .command('delete <id>')
+  .description('delete a conversation')
+  .action(run(async () => (await import('./src/commands/history.ts')).remove));
+
+const keys = program.command('keys').description('store keys and credentials');
+keys
+  .command('list', { isDefault: true })
+  .description('list the names of the stored keys')
+  .action(run(async () => (await import('./src/commands/keys.ts')).list));
+keys
+  .command('set <name>')
+  .description('store a key, typed at a hidden prompt or piped in')
+  .action(run(async () => (await import('./src/commands/keys.ts')).set));
+keys
+  .command('remove <name>')
+  .description('remove a stored key')
+  .action(run(async () => (await import('./src/commands/keys.ts')).remove));
+
+program.parseAsync(withImpliedCommand(program, process.argv.slice(2)), { from: 'user' });

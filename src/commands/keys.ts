@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import * as formats from '../config/formats.ts';
+import { keyFile, readStoredKeys, removeKey } from '../config/stored-keys.ts';
+import { UsageError } from '../core/errors.ts';
+import { readPipe } from '../terminal/piped-input.ts';
+import type { App } from './parts/app.ts';
+
+const VENDORS = /^(anthropic|gemini|openai|deepgram|elevenlabs|chroma)$/i;
+
+/** `anthropic` is short for ANTHROPIC_API_KEY. */
+const variableFor = (name: string) => (VENDORS.test(name) ? `${name.toUpperCase()}_API_KEY` : name);
+
+export async function set({ config, terminal }: App, given: string): Promise<void> {
+  const name = variableFor(given);
+  const file = keyFile(config.home, name);
+  const typed = process.stdin.isTTY ? await terminal.askHidden(`${name} (hidden as you type): `) : await readPipe();
+  const value = typed?.trim();
+  if (!value)
+    throw new UsageError(`No value was given, so ${name} is unchanged. Type it at the prompt, or pipe it in.`);
+  if (name.endsWith('_API_KEY') && !formats.key.parse(value)) {
+    throw new UsageError(`${name} must be ${formats.key.expected}. It is unchanged.`);
+  }
+  config.store(name, value);
+  terminal.say(`Stored ${name} in ${file}, which only you can read.`);
+  if (config.read(name, formats.text) !== value)
+    terminal.warn(`${name} is also set in the environment or in .env, and that one wins.`);
+}
+
+export async function list({ config, terminal }: App): Promise<void> {
+  const names = Object.keys(readStoredKeys(config.home));
+  terminal.print(names.join('\n') || 'No stored keys. To store one: vuelta keys set ANTHROPIC_API_KEY');
+}
+
+export async function remove({ config, terminal }: App, given: string): Promise<void> {
+  const name = variableFor(given);
+  if (!existsSync(keyFile(config.home, name)))
+    throw new UsageError(`No key ${name} is stored. See them with: vuelta keys list`);
+  removeKey(config.home, name);
+  terminal.say(`Removed ${name}.`);
+}

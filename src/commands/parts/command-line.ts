@@ -1,0 +1,46 @@
+/** The helpers that let `cli.ts` be a plain list of commands. */
+import { type Command as Declaration, InvalidArgumentError, Option } from 'commander';
+import * as formats from '../../config/formats.ts';
+import type { Command, Options } from './app.ts';
+
+/** An action that loads its command only when it is the one chosen. */
+export function run<Own>(load: () => Promise<Command<Own>>) {
+  return async function (this: Declaration): Promise<void> {
+    const [{ runCommand }, command] = await Promise.all([import('./run-command.ts'), load()]);
+    await runCommand(command, this.optsWithGlobals<Options & Own>(), this.processedArgs);
+  };
+}
+
+export function wholeNumber(value: string): number {
+  const parsed = formats.count.parse(value);
+  if (parsed === undefined) throw new InvalidArgumentError(`It must be ${formats.count.expected}.`);
+  return parsed;
+}
+
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaSeparated = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(/[\s,]+/).filter(Boolean),
+];
+
+export const oneOf = (flags: string, description: string, choices: string[]): Option =>
+  new Option(flags, description).choices(choices).default(choices[0]);
+
+/**
+ * Lets a bare `vuelta` chat and `vuelta "a prompt"` ask, while a single unknown word stays an error:
+ * it is far more often a mistyped command than a question worth paying for.
+ */
+export function withImpliedCommand(program: Declaration, words: string[]): string[] {
+  const chatOptions = program.commands.find((command) => command.name() === 'chat')?.options ?? [];
+  const takesValue = (word = '') =>
+    chatOptions.some(({ short, long, required }) => required && [short, long].includes(word));
+  const at = words.findIndex((word, index) => (!word.startsWith('-') || word === '-') && !takesValue(words[index - 1]));
+  const first = words[at];
+
+  if (first === undefined)
+    return words.some((word) => /^(-h|--help|-V|--version)$/.test(word)) ? words : ['chat', ...words];
+  if (first === '-' || /\s/.test(first)) return ['ask', ...words];
+  // Options may come before the command's name.
+  return [...words.slice(at), ...words.slice(0, at)];
+}

@@ -1,0 +1,38 @@
+import * as formats from '../../config/formats.ts';
+import { lazily } from '../../core/async.ts';
+import type { ToolContext } from '../../core/context.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { ReminderStore } from '../../core/reminders.ts';
+import type { App } from './app.ts';
+import type { Toolbox } from './toolbox.ts';
+
+const DEFAULT_TOOL_TIMEOUT_SECONDS = 30;
+
+export function languageOf({ options, config }: App, agentLanguage?: string): string {
+  const chosen = options.lang && formats.language.parse(options.lang);
+  if (options.lang && !chosen)
+    throw new UsageError(`--lang must be ${formats.language.expected}, not "${options.lang}".`);
+  return chosen || (config.read('VUELTA_LANG', formats.language) ?? agentLanguage ?? config.localeLanguage);
+}
+
+export async function openReminders(app: App): Promise<ReminderStore> {
+  const { StoredReminders } = await import('../../storage/reminder-store.ts');
+  return new StoredReminders(await app.database());
+}
+
+/** Returns a function that gives the context for one turn. What tools open is shared between turns. */
+export function contextFactory(app: App, toolbox: Toolbox): (signal: AbortSignal) => ToolContext {
+  const { config } = app;
+  const shared = {
+    registry: toolbox.registry,
+    confirm: toolbox.confirm,
+    timeoutMs: (config.read('TOOL_TIMEOUT', formats.seconds) ?? DEFAULT_TOOL_TIMEOUT_SECONDS) * 1000,
+    now: config.now,
+    language: languageOf(app, toolbox.agent.language),
+    notify: app.notify,
+    credential: (name: string) => config.credential(name),
+    redact: config.redact,
+    reminders: lazily(() => openReminders(app)),
+  };
+  return (signal) => ({ ...shared, tools: toolbox.offered(), timezone: config.timezone, signal });
+}

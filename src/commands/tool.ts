@@ -1,0 +1,34 @@
+import { UsageError } from '../core/errors.ts';
+import type { JsonObject } from '../core/messages.ts';
+import { parseArguments } from '../core/validation.ts';
+import type { App } from './parts/app.ts';
+import { contextFactory } from './parts/context.ts';
+import { openDispatch } from './parts/dispatch.ts';
+import { openToolbox } from './parts/toolbox.ts';
+
+const FORMS = `Give the input as JSON, such as '{"unit":"days"}', or as pairs, such as unit=days.`;
+
+/** Values stay strings here: `runTool` converts those for which the schema asks for another type. */
+function inputFrom(words: string[]): JsonObject {
+  if (/^\s*[{[]/.test(words[0] ?? '')) {
+    const { input, input_error } = parseArguments(words.join(' '));
+    if (input_error) throw new UsageError(`Cannot read the input: ${input_error}. ${FORMS}`);
+    return input;
+  }
+  const pairs = words.map((word) => {
+    const at = word.indexOf('=');
+    if (at < 1) throw new UsageError(`"${word}" is not key=value. ${FORMS} Quote a value that has spaces.`);
+    return [word.slice(0, at), word.slice(at + 1)];
+  });
+  return Object.fromEntries(pairs);
+}
+
+export async function tool(app: App, name: string, words: string[]): Promise<number> {
+  const input = inputFrom(words);
+  const toolbox = await openToolbox(app);
+  const context = { ...contextFactory(app, toolbox)(app.signal), tools: toolbox.all };
+  const { content, is_error } = await openDispatch(app)({ name, input }, context);
+  if (is_error) app.terminal.say(content);
+  else app.terminal.printJson(content);
+  return is_error ? 1 : 0;
+}

@@ -1,0 +1,200 @@
+/** Line editing on a real terminal: `node:readline`, with pastes kept whole and keys held while no line is wanted. */
+import { createInterface, type Interface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { unpainted } from './paint.ts';
+import { type Input, PasteSplitter } from './paste.ts';
+
+export interface LineRequest {
+  prompt: string;
+  prefill?: string;
+  signal?: AbortSignal;
+  /** A chat line takes the keys typed ahead and is kept for recall. A question must not be answered by them. */
+  isChat?: boolean;
+}
+
+export interface EditorHooks {
+  onInterrupt(): void;
+  /** Returns true to keep the keys from the line. */
+  onKeys(keys: string): boolean;
+}
+
+const BRACKETED_PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
+const ESCAPE_KEY_MS = 50;
+
+// readline edits a single line, so pasted line breaks and tabs stand in it as symbols.
+const onOneLine = (text: string) => unpainted(text.replace(/\r\n?|\n/g, '␤').replaceAll('\t', '␉'));
+const restored = (line: string) => line.replaceAll('␤', '\n').replaceAll('␉', '\t');
+
+export class LineEditor {
+  readonly #keyboard = Object.assign(new Readable({ read() {} }), { setRawMode: (on: boolean) => this.#capture(on) });
+  readonly #splitter = new PasteSplitter();
+  readonly #readline: Interface;
+  readonly #hooks: EditorHooks;
+  readonly #recall: string[] = [];
+  #typedAhead: Input[] = [];
+  #waiting: { request: LineRequest; resolve(line: string | undefined): void } | undefined;
+  #escapeTimer: NodeJS.Timeout | undefined;
+  #hasEnded = false;
+
+  constructor(hooks: EditorHooks) {
+    this.#hooks = hooks;
+    const options = { input: this.#keyboard, output: process.stderr, terminal: true, prompt: '' };
+    this.#readline = createInterface({ ...options, history: this.#recall, historySize: 500 })
+      .on('history', (lines: string[]) => this.#waiting?.request.isChat || lines.shift())
+      .on('line', (line) => this.#finish(restored(line)))
+      .on('SIGCONT', () => this.#readline.prompt(true))
+      .on('close', () => this.#end());
+    process.stdin
+      .setEncoding('utf8')
+      .on('data', this.#receive)
+      .on('end', () => this.#end())
+      .on('error', () => this.#end());
+  }
+
+  /** The request being answered, if a prompt is on the screen. */
+  get request(): LineRequest | undefined {
+    return this.#waiting?.request;
+  }
+
+  get line(): string {
+    return restored(this.#readline.line);
+  }
+
+  /** Adds older lines to what the up arrow recalls, the latest first. */
+  remember(lines: string[]): void {
+    this.#recall.push(...lines.map(onOneLine));
+  }
+
+  /** Resolves with nothing at the end of input, or when the request's signal aborts. */
+  read(request: LineRequest): Promise<string | undefined> {
+    if (this.#hasEnded || request.signal?.aborted) return Promise.resolve(undefined);
+    // A question can arrive while a chat line is open. That line steps aside, and comes back as it was.
+    const displaced = this.#waiting && { ...this.#waiting, prefill: this.line };
+    if (displaced) this.#takeLine();
+
+    return new Promise((resolve) => {
+      const withdraw = () => {
+        if (this.#waiting?.request !== request) return resolve(undefined);
+        this.#takeLine();
+        this.#finish(undefined);
+      };
+      request.signal?.addEventListener('abort', withdraw);
+      this.#waiting = {
+        request,
+        resolve: (line) => {
+          request.signal?.removeEventListener('abort', withdraw);
+          resolve(line);
+          if (displaced) this.read({ ...displaced.request, prefill: displaced.prefill }).then(displaced.resolve);
+        },
+      };
+      this.#readline.setPrompt(request.prompt);
+      this.#readline.prompt();
+      if (request.prefill) this.#enter({ type: 'paste', text: request.prefill });
+      if (request.isChat) for (const input of this.#typedAhead.splice(0)) this.#route(input);
+    });
+  }
+
+  setPrompt(prompt: string): void {
+    if (!this.#waiting) return;
+    this.#waiting.request.prompt = prompt;
+    this.#readline.setPrompt(prompt);
+    this.#readline.prompt(true);
+  }
+
+  /** Runs `print` with the prompt off the screen, then puts the prompt back with the line and cursor as they were. */
+  above(print: () => void): void {
+    this.#erase();
+    print();
+    this.#readline.prompt(true);
+  }
+
+  /** Hands the keyboard to something else for a moment. */
+  suspended<Value>(use: () => Value): Value {
+    this.#capture(false);
+    try {
+      return use();
+    } finally {
+      this.#capture(true);
+    }
+  }
+
+  close(): void {
+    process.stdin.off('data', this.#receive).pause();
+    this.#readline.close();
+  }
+
+  readonly #receive = (chunk: string): void => {
+    clearTimeout(this.#escapeTimer);
+    for (const input of this.#splitter.push(chunk)) this.#route(input);
+    this.#escapeTimer = setTimeout(
+      () => this.#splitter.flush().map((input) => this.#route(input)),
+      ESCAPE_KEY_MS,
+    ).unref();
+  };
+
+  #route({ type, text }: Input): void {
+    if (type === 'keys' && this.#hooks.onKeys(text)) return;
+    // Enter and Ctrl-C each change what the keys after them belong to.
+    for (const part of type === 'keys' ? text.split(/(\r\n?|\n|\cC)/).filter(Boolean) : [text]) {
+      if (type === 'keys' && part === '\x03') this.#interrupt();
+      else if (!this.#waiting) this.#typedAhead.push({ type, text: part });
+      else this.#enter({ type, text: part });
+    }
+  }
+
+  #enter({ type, text }: Input): void {
+    if (type === 'paste') this.#readline.write(onOneLine(text));
+    else this.#keyboard.emit('data', text);
+    this.#cursorIsOnRow(this.#readline.getCursorPos().rows);
+  }
+
+  #interrupt(): void {
+    this.#typedAhead = [];
+    if (this.#waiting?.request.isChat && this.line !== '') this.#clearLine();
+    else this.#hooks.onInterrupt();
+  }
+
+  #clearLine(): void {
+    this.#readline.write(null, { ctrl: true, name: 'e' });
+    this.#readline.write(null, { ctrl: true, name: 'u' });
+  }
+
+  #takeLine(): void {
+    this.#clearLine();
+    this.#erase();
+  }
+
+  #erase(): void {
+    const { rows } = this.#readline.getCursorPos();
+    process.stderr.write(`${rows > 0 ? `\x1b[${rows}A` : ''}\r\x1b[J`);
+    this.#cursorIsOnRow(0);
+  }
+
+  /** readline redraws from this many rows up, but loses count when several keys arrive at once. */
+  #cursorIsOnRow(prevRows: number): void {
+    Object.assign(this.#readline, { prevRows });
+  }
+
+  #finish(line: string | undefined): void {
+    const waiting = this.#waiting;
+    this.#waiting = undefined;
+    // readline redraws its prompt when the window is resized, wanted or not.
+    this.#readline.setPrompt('');
+    waiting?.resolve(line);
+  }
+
+  #end(): void {
+    if (this.#waiting) process.stderr.write('\n');
+    this.#hasEnded = true;
+    this.#finish(undefined);
+  }
+
+  #capture(on: boolean): void {
+    try {
+      process.stdin.setRawMode(on);
+      process.stderr.write(on ? BRACKETED_PASTE.on : BRACKETED_PASTE.off);
+    } catch {
+      // The terminal has gone, and has no modes left to restore.
+    }
+  }
+}

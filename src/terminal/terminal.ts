@@ -1,0 +1,179 @@
+/** All input and output goes through here: answers to stdout, everything else to stderr, and no escapes from outside. */
+import { createQueue } from '../core/async.ts';
+import type { LineEditor, LineRequest } from './line-editor.ts';
+import { paint, printable, printableJson } from './paint.ts';
+import { StatusLine } from './status-line.ts';
+
+export type Question = (
+  prompt: string,
+  options?: Pick<LineRequest, 'prefill' | 'signal'>,
+) => Promise<string | undefined>;
+
+export class Terminal {
+  /** Someone is there to answer questions. */
+  readonly interactive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  /** The answer goes to a screen, not to a file or a program. */
+  readonly showsAnswer = Boolean(process.stdout.isTTY);
+  redact = (text: string): string => text;
+
+  readonly #colour: { out: boolean; err: boolean };
+  readonly #status = new StatusLine((text) => this.#forErr(text));
+  readonly #inTurn = createQueue();
+  readonly #interruptHandlers: (() => void)[] = [];
+  readonly #keyHandlers = new Set<(keys: string) => boolean>();
+  #editor: LineEditor | undefined;
+  #nextPipedLine: ((signal?: AbortSignal) => Promise<string | undefined>) | undefined;
+  /** The last line of the answer is unfinished. */
+  #midLine = false;
+  /** An unfinished line of the answer, kept back while a prompt has the last row. */
+  #heldBack = '';
+
+  constructor(colour: { out: boolean; err: boolean }) {
+    this.#colour = colour;
+  }
+
+  get columns(): number {
+    return process.stdout.columns || process.stderr.columns || 80;
+  }
+
+  /** A piece of the answer. */
+  write(text: string): void {
+    let ready = this.#heldBack + printable(this.redact(text), this.#colour.out);
+    const end = this.showsAnswer && this.#editor?.request ? ready.lastIndexOf('\n') + 1 : ready.length;
+    this.#heldBack = ready.slice(end);
+    ready = ready.slice(0, end);
+    if (ready === '') return;
+    this.#midLine = !ready.endsWith('\n');
+    this.#onClearScreen(() => process.stdout.write(ready));
+  }
+
+  print(line = ''): void {
+    this.write(`${line}\n`);
+  }
+
+  /** One value on one line, or JSON text as it stands. */
+  printJson(value: unknown): void {
+    this.print(printableJson(typeof value === 'string' ? value : JSON.stringify(value)));
+  }
+
+  /** Ends the answer's last line, if it is unfinished. */
+  endLine(): void {
+    if (this.#midLine || this.#heldBack) this.write('\n');
+  }
+
+  /** A line of activity, progress or advice. It appears above a line being typed without spoiling it. */
+  say(line = ''): void {
+    if (this.showsAnswer) this.endLine();
+    this.#onClearScreen(() => process.stderr.write(`${this.#forErr(line)}\n`));
+  }
+
+  readonly warn = (message: string): void => this.say(paint.yellow(message));
+
+  bell(): void {
+    if (process.stderr.isTTY) process.stderr.write('\x07');
+  }
+
+  /** A sign of life on the last row, until it is replaced or cleared. Only on a screen. */
+  status(text?: string): void {
+    this.#status.set(text);
+    this.#showStatus();
+  }
+
+  /** The next chat line, typed or piped. Nothing means the end of input, or that the signal aborted. */
+  readLine(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
+    return this.#read({ prompt, signal, isChat: true });
+  }
+
+  /** Changes the prompt of the chat line being typed. */
+  setPrompt(prompt: string): void {
+    if (this.#editor?.request?.isChat) this.#editor.setPrompt(this.#forErr(prompt));
+  }
+
+  /** What has been typed on the open line so far. */
+  get typed(): string {
+    return this.#editor?.line ?? '';
+  }
+
+  /** Gives `talk` the user to itself. Dialogues wait their turn in the order they were started. */
+  dialogue<Value>(talk: (ask: Question) => Promise<Value>): Promise<Value> {
+    return this.#inTurn(() => talk((prompt, options) => this.#read({ prompt, ...options })));
+  }
+
+  readonly ask: Question = (prompt, options) => this.dialogue((ask) => ask(prompt, options));
+
+  /** A yes-or-no question. Anything but a yes is a no, and so is having no terminal. */
+  async confirm(question: string, signal?: AbortSignal): Promise<boolean> {
+    const answer = this.interactive ? await this.ask(`${question} [y/N] `, { signal }) : undefined;
+    return /^\s*(y|yes|s|s[ií])\s*$/i.test(answer ?? '');
+  }
+
+  /** Reads a line without showing it. This blocks, which is right while nothing else may happen. */
+  async askHidden(prompt: string): Promise<string> {
+    const { default: readlineSync } = await import('readline-sync');
+    const read = () => readlineSync.question(prompt, { hideEchoBack: true, mask: '' });
+    return this.#editor ? this.#editor.suspended(read) : read();
+  }
+
+  async remember(lines: string[]): Promise<void> {
+    if (this.interactive) (await this.#openEditor()).remember(lines);
+  }
+
+  /** Takes over Ctrl-C until the function returned is called. The latest handler gets it. */
+  onInterrupt(handler: () => void): () => void {
+    this.#interruptHandlers.push(handler);
+    return () => this.#interruptHandlers.splice(this.#interruptHandlers.lastIndexOf(handler) >>> 0, 1);
+  }
+
+  /** Sees keys before the line does, and returns true for those it has used. */
+  onKeys(handler: (keys: string) => boolean): () => void {
+    this.#keyHandlers.add(handler);
+    return () => this.#keyHandlers.delete(handler);
+  }
+
+  readonly interrupt = (): void => this.#interruptHandlers.at(-1)?.();
+
+  /** Puts the terminal back as it was found. Safe to repeat. */
+  close(): void {
+    this.status();
+    this.#editor?.close();
+    this.#editor = undefined;
+  }
+
+  async #read(request: LineRequest): Promise<string | undefined> {
+    if (!this.interactive) {
+      if (!request.isChat) this.say(request.prompt);
+      this.#nextPipedLine ??= (await import('./piped-input.ts')).pipedLines();
+      return this.#nextPipedLine(request.signal);
+    }
+    const editor = await this.#openEditor();
+    if (this.showsAnswer) this.endLine();
+    this.#status.hide();
+    const line = await editor.read({ ...request, prompt: this.#forErr(request.prompt) });
+    this.#showStatus();
+    return line;
+  }
+
+  async #openEditor(): Promise<LineEditor> {
+    const { LineEditor } = await import('./line-editor.ts');
+    const onKeys = (keys: string) => [...this.#keyHandlers].some((handler) => handler(keys));
+    this.#editor ??= new LineEditor({ onInterrupt: this.interrupt, onKeys });
+    return this.#editor;
+  }
+
+  #forErr(text: string): string {
+    return printable(this.redact(text), this.#colour.err);
+  }
+
+  #onClearScreen(print: () => void): void {
+    this.#status.hide();
+    if (this.#editor?.request) this.#editor.above(print);
+    else print();
+    this.#showStatus();
+  }
+
+  /** The status needs the last row, which a prompt or an unfinished line of the answer may have. */
+  #showStatus(): void {
+    if (this.#editor?.request || (this.#midLine && this.showsAnswer)) this.#status.hide();
+    else this.#status.show();
+  }
+}
