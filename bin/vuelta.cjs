@@ -1,24 +1,35 @@
 #!/usr/bin/env node
-// Loads the chunks in dist/cli through V8's code cache, which saves compiling them at every start.
-const fs = require('node:fs');
-const path = require('node:path');
+// Starts cli.ts, as built into dist/cli. Its chunks load on demand and through V8's code cache.
+const { existsSync, readFileSync } = require('node:fs');
+const { join } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { Script } = require('node:vm');
+const { openCodeCache } = require('./code-cache.cjs');
 
-const folder = path.join(__dirname, '../dist/cli');
-const loaded = new Map();
+const [major, minor] = process.versions.node.split('.').map(Number);
+const folder = join(__dirname, '../dist/cli');
+
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
+if (major < 20 || (major === 20 && minor < 19))
+  refuse(`vuelta needs Node 20.19 or later, and this is ${process.version}.`);
+if (!existsSync(folder)) refuse(`vuelta is not built. Run "npm ci" in ${join(__dirname, '..')}.`);
+
+const compile = openCodeCache(join(__dirname, '../dist'), process.argv.slice(2));
+const folderUrl = pathToFileURL(folder).href;
+const chunks = new Map();
 
 function load(name) {
   if (!name.startsWith('./')) return require(name);
-  if (!loaded.has(name)) {
-    const filename = path.join(folder, name);
-    const source = `(function (module, exports, require, __moduleUrl) {${fs.readFileSync(filename, 'utf8')}\n})`;
-    const script = new Script(source, { filename });
+  if (!chunks.has(name)) {
     const chunk = { exports: {} };
-    loaded.set(name, chunk);
-    script.runInThisContext()(chunk, chunk.exports, load, pathToFileURL(filename).href);
+    chunks.set(name, chunk);
+    const path = join(folder, name);
+    const script = compile(path, `(function (module, require, __moduleUrl) {${readFileSync(path, 'utf8')}\n})`);
+    script.runInThisContext()(chunk, load, folderUrl + name.slice(1));
   }
-  return loaded.get(name).exports;
+  return chunks.get(name).exports;
 }
 
 load('./cli.js');

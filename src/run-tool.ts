@@ -17,7 +17,7 @@ export async function runTool(call: ToolCall, context: ToolContext): Promise<Too
   if ('problem' in checked) return failure(checked.problem);
   const valid = { ...call, input: checked.input };
 
-  const approved = !tool.confirm || (await context.confirm?.(valid, context.signal).catch(() => false));
+  const approved = !tool.confirm || (await isApproved(valid, context));
   if (context.signal.aborted) return failure(NOT_STARTED);
   if (!approved) return failure(NOT_APPROVED);
 
@@ -28,6 +28,14 @@ export async function runTool(call: ToolCall, context: ToolContext): Promise<Too
     return { ...success(await withTimeout(context.timeoutMs, context.signal, run), context), route };
   } catch (error) {
     return { ...failureFrom(error, context), route };
+  }
+}
+
+async function isApproved(call: ToolCall, { confirm, signal }: ToolContext): Promise<boolean> {
+  try {
+    return (await confirm?.(call, signal)) === true;
+  } catch {
+    return false;
   }
 }
 

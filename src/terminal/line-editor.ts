@@ -144,7 +144,8 @@ export class LineEditor {
 
   #enter({ type, text }: Input): void {
     if (type === 'paste') this.#readline.write(onOneLine(text));
-    else this.#keyboard.emit('data', text);
+    // One by one: readline appends keys that arrive together to the end of the line, wherever the cursor is.
+    else for (const key of text) this.#keyboard.emit('data', key);
     this.#cursorIsOnRow(this.#readline.getCursorPos().rows);
   }
 

@@ -15,6 +15,8 @@ export class Terminal {
   /** The answer goes to a screen, not to a file or a program. */
   readonly showsAnswer = Boolean(process.stdout.isTTY);
   redact = (text: string): string => text;
+  /** Set when the reader of the answer has gone, and there is no one left to tell anything. */
+  muted = false;
 
   readonly #colour: { out: boolean; err: boolean };
   readonly #status = new StatusLine((text) => this.#forErr(text));
@@ -165,6 +167,7 @@ export class Terminal {
   }
 
   #onClearScreen(print: () => void): void {
+    if (this.muted) return;
     this.#status.hide();
     if (this.#editor?.request) this.#editor.above(print);
     else print();

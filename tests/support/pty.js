@@ -1,4 +1,5 @@
 /** The built command in a real pseudo-terminal, with a terminal emulator to read the screen as a person sees it. */
+import { execFileSync } from 'node:child_process';
 import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 import { onTestFinished } from 'vitest';
@@ -56,6 +57,12 @@ export function openTerminal(user, args = [], { cols = 100, rows = 40, env = {} 
     screen,
     waitFor,
     raw: () => raw,
+    echoes: () =>
+      !/ -echo /.test(
+        execFileSync('stty', [process.platform === 'darwin' ? '-f' : '-F', child.ptsName, '-a'], {
+          encoding: 'utf8',
+        }).replaceAll('\n', ' '),
+      ),
     type: (keys) => child.write(keys),
     paste: (text) => child.write(`\x1b[200~${text}\x1b[201~`),
     /** Waits for an empty chat prompt, then types a line and Enter. */

@@ -31,9 +31,10 @@ export async function runCommand<Own>(
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error) => {
     // A reader such as `head` has all it wants.
-    if (codeOf(error) === 'EPIPE') return endWith(EXIT.done);
-    terminal.say(`Cannot write the output: ${messageOf(error)}`);
-    endWith(EXIT.failed);
+    const isClosedPipe = codeOf(error) === 'EPIPE';
+    if (!isClosedPipe) terminal.say(`Cannot write the output: ${messageOf(error)}`);
+    terminal.muted = true;
+    endWith(isClosedPipe ? EXIT.done : EXIT.failed);
   });
 
   function report(error: unknown): number {

@@ -1,0 +1,100 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { MarkdownStream } from '../../src/terminal/markdown-stream.ts';
+import { paint, printable, printableJson, unpainted } from '../../src/terminal/paint.ts';
+import { PasteSplitter } from '../../src/terminal/paste.ts';
+
+const SEEDED = { seed: 20_270_310, numRuns: 300 };
+
+/** A text made of `pieces`, cut into chunks anywhere. */
+const chunked = (...pieces) =>
+  fc
+    .tuple(fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: 'max' }), fc.array(fc.nat(120)))
+    .map(([parts, cuts]) => {
+      const text = parts.join('');
+      const edges = [0, ...cuts.toSorted((a, b) => a - b), Infinity];
+      return edges.slice(1).map((end, index) => text.slice(edges[index], end));
+    });
+
+function rendered(chunks, columns = 40) {
+  let output = '';
+  const stream = new MarkdownStream((text) => (output += text), columns);
+  for (const chunk of chunks) stream.push(chunk);
+  const beforeEnd = unpainted(output);
+  stream.end();
+  return { painted: output, text: unpainted(output), beforeEnd };
+}
+
+describe('Markdown as it streams', () => {
+  test.each([
+    ['# Title\n\n- one **two**\n  - `three`\n1. four', 'Title\n\n• one two\n  • three\n1. four\n'],
+    [
+      '[ver](https://example.org/t?id=7) or https://example.org/a_b_c',
+      'ver (https://example.org/t?id=7) or\nhttps://example.org/a_b_c\n',
+    ],
+    ['```js\n  a **b**\n```\n> quoted', '  a **b**\n│ quoted\n'],
+    ['| a | price |\n|---|--:|\n| long name | 5 € |', 'a          price\nlong name  5 €\n'],
+    ['Call *462, 2 * 3 < 7 & snake_case', 'Call *462, 2 * 3 < 7 & snake_case\n'],
+    ['- a list item that is too long for one row of forty', '• a list item that is too long for one\n  row of forty\n'],
+  ])('renders %j', (markdown, expected) => {
+    expect(rendered([markdown]).text).toBe(expected);
+  });
+
+  test('prints each settled word at once and holds only an open mark', () => {
+    expect(rendered(['The fee is **twenty five ']).beforeEnd).toBe('The fee is');
+    expect(rendered(['The fee is **twenty five** euros ']).beforeEnd).toBe('The fee is twenty five euros');
+  });
+
+  test('gives the same result wherever the stream is cut', () => {
+    const markdown = chunked(
+      '**',
+      '*',
+      '_',
+      '`',
+      '```',
+      '\n',
+      '\r\n',
+      ' ',
+      ' ',
+      '- ',
+      '# ',
+      '|',
+      '[',
+      '](',
+      ')',
+      'año',
+      '😀',
+      '1. ',
+      '\x1b',
+    );
+    fc.assert(
+      fc.property(
+        markdown,
+        (chunks) => void expect(rendered(chunks).painted).toBe(rendered([chunks.join('')]).painted),
+      ),
+      SEEDED,
+    );
+  });
+});
+
+test('pastes are told from keys in the same way wherever the stream is cut', () => {
+  function split(chunks) {
+    const splitter = new PasteSplitter();
+    const inputs = [...chunks.flatMap((chunk) => splitter.push(chunk)), ...splitter.flush()];
+    return inputs.map(({ type, text }) => (type === 'paste' ? `<${text}>` : text)).join('');
+  }
+  expect(split(['a\x1b[200~b\rc\x1b[201~\x1b[A'])).toBe('a<b\rc>\x1b[A');
+  const keys = chunked('\x1b[200~', '\x1b[201~', '\x1b[A', '\x1b', 'ñ', '\r');
+  fc.assert(
+    fc.property(keys, (chunks) => void expect(split(chunks)).toBe(split([chunks.join('')]))),
+    SEEDED,
+  );
+});
+
+test('only our own styles become escapes, and JSON reads back unchanged', () => {
+  const hostile = 'a\x1b[2J\x07\r\x9b\u202eb\tc\n';
+  expect(printable(paint.bold(hostile), true)).toBe('\x1b[1ma[2Jb\tc\n\x1b[22m');
+  const json = printableJson(JSON.stringify(hostile));
+  expect(json).toMatch(/^[ -~]+$/);
+  expect(JSON.parse(json)).toBe(hostile);
+});
