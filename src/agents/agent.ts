@@ -1,8 +1,10 @@
 import type { ToolSchema } from '../core/tool.ts';
+import type { McpServer } from '../mcp/settings.ts';
 
 /** An `agent_definition.yaml`, once read. */
 export interface Agent {
   name: string;
+  description?: string;
   /** A list is joined into paragraphs. `{{name}}` is replaced by a fact, such as `{{tools}}`. */
   instructions: string | string[];
   greeting?: string;
@@ -14,6 +16,12 @@ export interface Agent {
   /** The built-in tools it offers. Left out, it offers all of them but `exclude_tools`. */
   tools?: string[];
   exclude_tools?: string[];
+  tool_files?: string[];
+  mcp_servers?: McpServer[];
+  /** The names that must have a value before it starts. */
+  credentials?: string[];
+  /** The file and line of an entry, for complaints. A bundled agent has none. */
+  where?(path: (string | number)[]): string;
 }
 
 /** Every prompt ends with this, the user's own included. */

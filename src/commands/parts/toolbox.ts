@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Agent } from '../../agents/agent.ts';
 import type { ToolContext } from '../../core/context.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -6,6 +7,7 @@ import type { ToolSpec } from '../../core/tool.ts';
 import { bundledAgents } from '../../generated/agents.ts';
 import { builtInTools } from '../../tools/built-in.ts';
 import type { App } from './app.ts';
+import { askForApproval } from './approvals.ts';
 
 /** The agent, and the tools that it and the options bring. */
 export interface Toolbox {
@@ -13,26 +15,75 @@ export interface Toolbox {
   registry: ToolRegistry;
   /** Every tool that can be reached, on offer or not. */
   all: readonly ToolSpec[];
+  /** The file or MCP server of each tool that is not built in. */
+  origins: ReadonlyMap<string, string>;
   offered(): readonly ToolSpec[];
+  /** Replaces the offer, from the next turn on. An unknown name or a missing credential leaves it as it was. */
+  offer(names: readonly string[]): void;
   confirm: ToolContext['confirm'];
 }
 
-export async function openToolbox({ options, terminal }: App): Promise<Toolbox> {
-  const wanted = options.agent ?? 'assistant';
-  const agent = bundledAgents.find(({ name }) => name === wanted);
-  if (!agent) throw new UsageError(`There is no agent "${wanted}".`);
+export function toolNamed(all: readonly ToolSpec[], name: string, place?: string): ToolSpec {
+  const tool = all.find((tool) => tool.name === name);
+  if (tool) return tool;
+  const alike = all.map((tool) => tool.name).filter((other) => name.length > 2 && other.includes(name.toLowerCase()));
+  const remedy = alike.length > 0 ? `Did you mean ${alike.join(' or ')}?` : 'See them all with: vuelta tools';
+  throw new UsageError(`${place ? `${place}: there` : 'There'} is no tool "${name}". ${remedy}`);
+}
 
-  const names = options.tools ?? agent.tools;
-  const unknown = names?.find((name) => !builtInTools.some((tool) => tool.name === name));
-  if (unknown) throw new UsageError(`There is no tool "${unknown}". See them all with: vuelta tools`);
-  const offered = builtInTools.filter(({ name }) => names?.includes(name) ?? !agent.exclude_tools?.includes(name));
+async function openAgent(wanted = 'assistant'): Promise<Agent> {
+  const bundled = bundledAgents.find(({ name }) => name === wanted);
+  if (bundled) return bundled;
+  if (/[./\\]/.test(wanted) || existsSync(wanted))
+    return (await import('../../agents/agent-file.ts')).readAgentFile(wanted);
+  const names = bundledAgents.map(({ name }) => name).join(', ');
+  throw new UsageError(`There is no agent "${wanted}". Use one of ${names}, or the path of an agent_definition.yaml.`);
+}
 
-  return {
-    agent,
-    registry: new ToolRegistry(),
-    all: builtInTools,
-    offered: () => offered,
-    confirm: async ({ name, input }, signal) =>
-      options.yes || terminal.confirm(`Run ${name} ${JSON.stringify(input)}?`, signal),
-  };
+/** One line for each credential that has no value. Reading one that has also gets its value redacted from then on. */
+function missingCredentials({ config }: App, owners: { name: string; credentials?: readonly string[] }[]): string[] {
+  return owners.flatMap(({ name, credentials = [] }) =>
+    credentials
+      .filter((wanted) => !config.credential(wanted))
+      .map((wanted) => `${name} needs the credential ${wanted}. Set that variable, or run: vuelta keys set ${wanted}`),
+  );
+}
+
+/** A command that only looks at tools, or runs just one, sets `needsCredentials` to false. */
+export async function openToolbox(app: App, { needsCredentials = true } = {}): Promise<Toolbox> {
+  const { options } = app;
+  const agent = await openAgent(options.agent);
+  const registry = new ToolRegistry();
+  const origins = new Map<string, string>();
+  function demandCredentials(owners: Parameters<typeof missingCredentials>[1]): void {
+    const missing = missingCredentials(app, owners);
+    if (needsCredentials && missing.length > 0) throw new UsageError(missing.join('\n'));
+  }
+  demandCredentials([agent]);
+
+  const files = [...(agent.tool_files ?? []), ...(options.load ?? [])];
+  if (files.length > 0) await (await import('./tool-files.ts')).addToolFiles(app, files, registry, origins);
+  const own = registry.getAllTools();
+  const all = [...builtInTools, ...own];
+  // A tool that is not on offer can still be run by name, so its values are secrets too.
+  missingCredentials(app, own);
+
+  let offered: readonly ToolSpec[] = [];
+  function offer(names: readonly string[]): void {
+    for (const name of names) toolNamed(all, name);
+    demandCredentials(own.filter(({ name }) => names.includes(name)));
+    offered = all.filter(({ name }) => names.includes(name));
+  }
+  offer(options.tools ?? namesOfferedBy(agent, all, registry));
+
+  return { agent, registry, all, origins, offered: () => offered, offer, confirm: askForApproval(app) };
+}
+
+function namesOfferedBy(agent: Agent, all: readonly ToolSpec[], registry: ToolRegistry): string[] {
+  const listed = agent.tools?.map((name, index) => toolNamed(all, name, agent.where?.(['tools', index])).name);
+  if (agent.where)
+    for (const [index, name] of agent.exclude_tools?.entries() ?? [])
+      toolNamed(all, name, agent.where(['exclude_tools', index]));
+  const names = [...(listed ?? builtInTools.map(({ name }) => name)), ...registry.listTools()];
+  return names.filter((name) => !agent.exclude_tools?.includes(name));
 }

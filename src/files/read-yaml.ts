@@ -1,0 +1,54 @@
+/** Reads a YAML or JSON file and holds it to a JSON Schema. Every complaint gives the line. */
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { messageOf, UsageError } from '../core/errors.ts';
+import type { JsonObject } from '../core/messages.ts';
+import { problemsWith } from '../core/validation.ts';
+import { packageFile } from '../package-files.ts';
+import { readTextFile } from './read-text.ts';
+
+const LIMIT_MEGABYTES = 4;
+const MOST_PROBLEMS = 8;
+
+export type Path = readonly (string | number)[];
+
+export interface YamlFile<Value> {
+  value: Value;
+  /** The file and the line of the entry at `path`, or of the nearest one above it. */
+  where(path: Path): string;
+}
+
+export const publishedSchema = (name: string): JsonObject =>
+  JSON.parse(readTextFile(packageFile('assets', `${name}.schema.json`)));
+
+/** Where an entry starts: at its key, if it has one. */
+function offsetOf(node: unknown, [key, ...rest]: Path): number | undefined {
+  const pair = isMap(node)
+    ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+    : undefined;
+  const child = isSeq(node) ? node.items[Number(key)] : pair?.value;
+  const start = pair?.key ?? child;
+  return (rest.length > 0 ? offsetOf(child, rest) : undefined) ?? (isNode(start) ? start.range?.[0] : undefined);
+}
+
+export function readYaml<Value>(file: string, schema: JsonObject): YamlFile<Value> {
+  const lineCounter = new LineCounter();
+  const options = { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' } as const;
+  const document = parseDocument(readTextFile(file, LIMIT_MEGABYTES), options);
+  const lineAt = (offset = 0) => `${file}, line ${lineCounter.linePos(offset).line}`;
+  const where = (path: Path) => lineAt(offsetOf(document.contents, path) ?? document.contents?.range[0]);
+
+  const [flaw] = document.errors;
+  if (flaw) {
+    const cause = flaw.code === 'MULTIPLE_DOCS' ? 'a second document starts here, and only one is read' : flaw.message;
+    throw new UsageError(`${lineAt(flaw.pos[0])}: ${cause}. Check the indentation and the quotes.`);
+  }
+  let value: Value;
+  try {
+    value = JSON.parse(JSON.stringify(document.toJS() ?? {}));
+  } catch (error) {
+    throw new UsageError(`Cannot read ${file}: ${messageOf(error).split('\n')[0]}. Check its anchors and aliases.`);
+  }
+  const problems = problemsWith(value, schema).slice(0, MOST_PROBLEMS);
+  if (problems.length === 0) return { value, where };
+  throw new UsageError(problems.map(({ path, message }) => `${where(path)}: ${message}.`).join('\n'));
+}
