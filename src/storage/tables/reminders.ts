@@ -11,4 +11,6 @@ export const REMINDER_TABLES = `
     claimed_at INTEGER
   );
   CREATE INDEX reminders_by_due ON reminders (status, due_at);
+
+  CREATE TABLE reminder_watchers (pid INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
 `;

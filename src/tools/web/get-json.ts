@@ -1,0 +1,82 @@
+/** One request to a public web service, with a time-out, bounded retries and a cap on the reply's size. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TimeoutError, withTimeout } from '../../core/async.ts';
+import type { ToolContext } from '../../core/context.ts';
+import { codeOf, messageOf } from '../../core/errors.ts';
+import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import { oneLine } from '../../core/text.ts';
+import { httpFetch } from '../../net/transport.ts';
+
+export type WebContext = Pick<ToolContext, 'origins' | 'signal' | 'timeoutMs' | 'language' | 'notify'>;
+
+const RETRY_WAITS_MS = [200, 600];
+const ATTEMPT_TIMEOUT_MS = 6000;
+const MAX_REPLY_BYTES = 1_000_000;
+const NO_GUESSING = 'Tell the user, and do not guess the answer.';
+
+/** Trying again would bring the same answer. */
+class LastingError extends Error {}
+
+async function readCapped({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > MAX_REPLY_BYTES)
+      throw new LastingError('sent a reply of more than 1 MB, which is too large to be right');
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+function objectIn(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function attempt(url: string, signal: AbortSignal): Promise<JsonObject> {
+  const response = await httpFetch(url, { signal, headers: { accept: 'application/json', 'user-agent': 'vuelta' } });
+  const reply = objectIn(await readCapped(response));
+  if (response.ok && reply) return reply;
+  if (response.ok) throw new LastingError('sent something other than its usual JSON, as a Wi-Fi sign-in page would');
+
+  const { status } = response;
+  const detail = `HTTP ${status}${typeof reply?.reason === 'string' ? `: ${oneLine(reply.reason, 200)}` : ''}`;
+  if (status >= 500) throw new Error(detail);
+  // A quota lasts a minute at the least, and ViaCEP blocks those who insist.
+  throw new LastingError(
+    status === 429 ? `is limiting requests for now (${detail})` : `refused the request (${detail})`,
+  );
+}
+
+export async function getJson(service: string, url: string, { signal, timeoutMs }: WebContext): Promise<JsonObject> {
+  const patience = Math.min(ATTEMPT_TIMEOUT_MS, timeoutMs / 2);
+  for (let retries = 0; ; retries++) {
+    try {
+      return await withTimeout(patience, signal, (limited) => attempt(url, limited));
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof LastingError) throw new Error(`${service} ${error.message}. ${NO_GUESSING}`);
+      const isSlow = error instanceof TimeoutError;
+      const wait = isSlow && retries > 0 ? undefined : RETRY_WAITS_MS[retries];
+      if (wait === undefined) {
+        const cause = isSlow ? `timed out after ${patience / 1000} s` : (codeOf(error) ?? messageOf(error));
+        throw new Error(`${service} could not be reached (${cause}). It or the network may be down. ${NO_GUESSING}`);
+      }
+      await sleep(wait, undefined, { signal });
+    }
+  }
+}
+
+export const unexpectedReply = (service: string, lacking: string): Error =>
+  new Error(`${service} sent a reply with no ${lacking}. ${NO_GUESSING}`);
+
+// A reply is taken apart field by field: any of them may be missing, null or of another type.
+export const asText = (value: unknown): string => (typeof value === 'string' ? oneLine(value, 200) : '');
+export const asNumber = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+export const asObject = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
+export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

@@ -1,0 +1,69 @@
+import type { JsonObject } from '../../core/messages.ts';
+import type { InputOf } from '../built-in.ts';
+import { conditionsOf } from './conditions.ts';
+import { asList, asNumber, asObject, asText, getJson, unexpectedReply, type WebContext } from './get-json.ts';
+import { findPlace } from './places.ts';
+
+const ORIGIN = 'https://api.open-meteo.com';
+const FORECAST_DAYS = 3;
+const CURRENT = 'temperature_2m,apparent_temperature,relative_humidity_2m,weather_code,wind_speed_10m';
+const DAILY = 'weather_code,temperature_2m_max,temperature_2m_min,precipitation_probability_max';
+
+/** The data's licence asks for this wherever it is shown. */
+const CREDIT =
+  'Weather data by Open-Meteo (https://open-meteo.com/), places by GeoNames; abridged, under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/).';
+
+function forecastFrom(daily: JsonObject, language: string) {
+  return asList(daily.time)
+    .slice(0, FORECAST_DAYS)
+    .map((date, day) => {
+      const figure = (name: string) => asNumber(asList(daily[name])[day]);
+      return {
+        date: asText(date),
+        conditions: conditionsOf(figure('weather_code'), language),
+        min: figure('temperature_2m_min'),
+        max: figure('temperature_2m_max'),
+        precipitation_chance_percent: figure('precipitation_probability_max'),
+      };
+    });
+}
+
+/** The service gives the place's own wall clock, with its offset apart. */
+function localTime(time: string, offsetSeconds: number | undefined): string | undefined {
+  if (offsetSeconds === undefined || !/^\d{4}-\d\d-\d\dT\d\d:\d\d$/.test(time)) return undefined;
+  const minutes = Math.round(Math.abs(offsetSeconds) / 60);
+  const offset = [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
+  return `${time}:00${offsetSeconds < 0 ? '-' : '+'}${offset}`;
+}
+
+export async function getWeather(input: InputOf<'get_weather'>, context: WebContext) {
+  const { location, country = '', units = 'celsius' } = input;
+  const { place, alternatives } = await findPlace(location, country.trim(), context);
+  const windUnit = units === 'celsius' ? 'kmh' : 'mph';
+  const query = [
+    `latitude=${place.latitude}&longitude=${place.longitude}&timezone=auto`,
+    `current=${CURRENT}&daily=${DAILY}&forecast_days=${FORECAST_DAYS}`,
+    `temperature_unit=${units}&wind_speed_unit=${windUnit}`,
+  ].join('&');
+  const reply = await getJson('Open-Meteo', `${context.origins?.weather ?? ORIGIN}/v1/forecast?${query}`, context);
+
+  const [current, currentUnits] = [asObject(reply.current), asObject(reply.current_units)];
+  const temperature = asNumber(current.temperature_2m);
+  if (temperature === undefined) throw unexpectedReply('Open-Meteo', `temperature for ${place.label}`);
+  const wind = asNumber(current.wind_speed_10m);
+
+  context.notify(CREDIT);
+  return {
+    place: place.label,
+    temperature,
+    unit: asText(currentUnits.temperature_2m) || (units === 'celsius' ? '°C' : '°F'),
+    conditions: conditionsOf(asNumber(current.weather_code), context.language),
+    feels_like: asNumber(current.apparent_temperature),
+    humidity_percent: asNumber(current.relative_humidity_2m),
+    wind: wind === undefined ? undefined : `${wind} ${asText(currentUnits.wind_speed_10m) || windUnit}`,
+    as_of: localTime(asText(current.time), asNumber(reply.utc_offset_seconds)),
+    forecast: forecastFrom(asObject(reply.daily), context.language),
+    ...(alternatives.length > 0 && { other_places_with_this_name: alternatives }),
+    source: CREDIT,
+  };
+}
