@@ -6,6 +6,7 @@ import type { ToolCall, ToolOutcome } from './core/tool.ts';
 import { checkInput } from './core/validation.ts';
 import { type BuiltInCall, isBuiltIn } from './tools/built-in.ts';
 import { addDuration, getCurrentDatetime, timeBetween } from './tools/datetime.ts';
+import { getCurrentDate, getTime, greet } from './tools/phrases.ts';
 import { cancelReminder, listReminders, setReminder } from './tools/reminders.ts';
 
 /** Runs one call. It never throws: every failure comes back as a result that the model can act on. */
@@ -55,6 +56,19 @@ function dispatch({ name, input }: BuiltInCall, context: ToolContext): unknown {
       return listReminders(context);
     case 'cancel_reminder':
       return cancelReminder(input, context);
+
+    case 'get_time':
+      return getTime(input, context);
+    case 'get_current_date':
+      return getCurrentDate(context);
+    case 'greeter':
+      return greet(input, context);
+    case 'calculator':
+      return import('./tools/calculator/calculator.ts').then(({ calculate }) => calculate(input));
+    case 'get_weather':
+      return import('./tools/web/weather.ts').then(({ getWeather }) => getWeather(input, context));
+    case 'get_address':
+      return import('./tools/web/address.ts').then(({ getAddress }) => getAddress(input, context));
 
     default:
       // This stops compiling when a schema has no case above.

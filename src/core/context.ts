@@ -15,6 +15,8 @@ export interface ToolContext {
   timezone: string;
   /** A BCP 47 tag, such as `es-DO`. */
   language: string;
+  /** Scheme, host and port that stand in for a web service's own. */
+  origins?: { weather?: string; geocoding?: string; viacep?: string };
 
   /** Asks the user whether a call may run. Without it, the answer is no. */
   confirm?(call: ToolCall, signal: AbortSignal): Promise<boolean>;

@@ -90,7 +90,7 @@ export class ConversationStore {
         ...[fork, process.pid, id],
       );
       const copy =
-        'INSERT INTO events (conversation, type, json) SELECT ?, type, json FROM events WHERE conversation = ? ORDER BY id';
+        'INSERT INTO events (conversation, type, json, inherited) SELECT ?, type, json, 1 FROM events WHERE conversation = ? ORDER BY id';
       this.#database.run(copy, fork, id);
       return fork;
     });

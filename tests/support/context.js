@@ -17,6 +17,7 @@ export function testContext({ at = '2027-03-10T09:00:00Z', extra = [], ...overri
     now: () => new Date(at),
     timezone: 'Europe/Madrid',
     language: 'en',
+    origins: { weather: 'http://127.0.0.1:9', geocoding: 'http://127.0.0.1:9', viacep: 'http://127.0.0.1:9' },
     notify() {},
     credential: () => undefined,
     redact: (text) => text,

@@ -29,6 +29,11 @@ export function contextFactory(app: App, toolbox: Toolbox): (signal: AbortSignal
     timeoutMs: (config.read('TOOL_TIMEOUT', formats.seconds) ?? DEFAULT_TOOL_TIMEOUT_SECONDS) * 1000,
     now: config.now,
     language: languageOf(app, toolbox.agent.language),
+    origins: {
+      weather: config.read('VUELTA_WEATHER_URL', formats.address),
+      geocoding: config.read('VUELTA_GEOCODING_URL', formats.address),
+      viacep: config.read('VUELTA_VIACEP_URL', formats.address),
+    },
     notify: app.notify,
     credential: (name: string) => config.credential(name),
     redact: config.redact,

@@ -53,7 +53,8 @@ export async function openSession(app: App, own: SessionOptions = {}): Promise<S
   const instructions = [options.system ?? agent.instructions, own.instructions ?? []].flat();
 
   const lab = await openLab(app);
-  const dispatch = lab.wrapDispatch?.(openDispatch(app)) ?? openDispatch(app);
+  const logged = openDispatch(app, (): string | null => session.transcript.id);
+  const dispatch = lab.wrapDispatch?.(logged) ?? logged;
   const modelNamed = (spec?: string) =>
     openModel(app, { spec, fallback: agent.model, fast: own.fast, wrapFetch: lab.wrapFetch });
   const view = options.json

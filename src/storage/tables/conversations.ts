@@ -16,7 +16,9 @@ export const CONVERSATION_TABLES = `
     id INTEGER PRIMARY KEY,
     conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
     type TEXT NOT NULL,
-    json TEXT NOT NULL
+    json TEXT NOT NULL,
+    -- Copied from the conversation that this one is a fork of, so its tokens are not counted again.
+    inherited INTEGER NOT NULL DEFAULT 0
   );
   CREATE INDEX events_by_conversation ON events (conversation);
 `;
