@@ -18,10 +18,12 @@ function read(path) {
 }
 
 function write(path, entries) {
-  let end = 0;
-  const index = Buffer.from(
-    JSON.stringify([...entries].map(([name, { sum, code }]) => [name, sum, end, (end += code.length)])),
-  );
+  const rows = [];
+  for (const [name, { sum, code }] of entries) {
+    const start = rows.at(-1)?.[3] ?? 0;
+    rows.push([name, sum, start, start + code.length]);
+  }
+  const index = Buffer.from(JSON.stringify(rows));
   const file = Buffer.concat([Buffer.alloc(8), index, ...[...entries.values()].map(({ code }) => code)]);
   file.writeUInt32LE(index.length, 4);
   file.writeUInt32LE(crc32(file.subarray(4)), 0);
