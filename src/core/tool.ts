@@ -39,6 +39,8 @@ export interface ToolOutcome {
   is_error: boolean;
   /** Which part of `runTool` took the call. Absent when it got to neither. */
   route?: 'switch' | 'registry';
+  /** What the user did to the call under `--step`, other than run it. */
+  stepper?: { action: 'edited'; input: JsonObject } | { action: 'supplied' | 'failed' };
 }
 
 /** The second seam: the stepper, replay, caching and logging wrap `runTool` in one of these. It never rejects. */
