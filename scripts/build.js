@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { leanSdk } from './lean-sdk.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -20,6 +21,7 @@ const common = {
   minify: true,
   external: Object.keys(manifest.dependencies),
   define: { VUELTA_VERSION: JSON.stringify(manifest.version) },
+  plugins: [leanSdk],
   logLevel: 'error',
 };
 // Bundled CommonJS libraries call require(), which an ES module lacks.

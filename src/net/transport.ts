@@ -2,83 +2,157 @@
  * `fetch` on `node:http`. Node's own takes longer to start and to exit than a whole turn, ignores proxy settings,
  * and gives up on a slow local model after 300 s. This one has no time-outs: callers set theirs with a signal.
  */
-import type { Agent, IncomingMessage } from 'node:http';
-import { Readable } from 'node:stream';
-import { getProxyForUrl } from 'proxy-from-env';
+import type { IncomingMessage } from 'node:http';
+import { Headers as LeanHeaders } from 'headers-polyfill';
+import { codeOf } from '../core/errors.ts';
+import { version } from '../package-files.ts';
+import { agentFor, moduleFor } from './connections.ts';
+
+export { agentFor, connectAhead } from './connections.ts';
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 const MAX_REDIRECTS = 5;
-const agents = new Map<string, Promise<Agent>>();
+/** How long the end of a body that nobody needs may take, before its connection is given up. */
+const DRAIN_MS = 100;
+/** Keys travel under many header names, so a redirect to another host keeps only the ones known to be harmless. */
+const HARMLESS_HEADER = /^(accept|range|user-agent|content-type)$/;
 
-const moduleFor = (url: URL) => (url.protocol === 'https:' ? import('node:https') : import('node:http'));
-const isLoopback = ({ hostname }: URL) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+/** By origin. A request waits for this, which is quicker than opening a second connection. */
+const draining = new Map<string, Promise<void>>();
 
-async function createAgent(url: URL, proxy: string): Promise<Agent> {
-  if (!proxy) return new (await moduleFor(url)).Agent({ keepAlive: true });
-  const { HttpsProxyAgent } = await import('https-proxy-agent');
-  return new HttpsProxyAgent(proxy, { keepAlive: true });
+interface Outgoing {
+  method: string | undefined;
+  headers: [string, string][];
+  body: string | Uint8Array | undefined;
+  signal: AbortSignal | undefined;
 }
 
-/** The connection pool for an address, through the proxy that the environment names for it. WebSockets take it too. */
-export function agentFor(address: string | URL): Promise<Agent> {
-  const url = new URL(String(address).replace(/^ws/, 'http'));
-  // A model server on this machine is out of a proxy's reach.
-  const proxy = url.protocol === 'http:' && isLoopback(url) ? '' : getProxyForUrl(url.href);
-  const key = `${url.protocol} ${proxy}`;
-  const agent = agents.get(key) ?? createAgent(url, proxy);
-  agents.set(key, agent);
-  return agent;
+interface Incoming {
+  url: URL;
+  status: number;
+  headers: [string, string][];
+  body: AsyncIterableIterator<Uint8Array>;
 }
 
-async function send(url: URL, init: RequestInit, headers: Headers): Promise<IncomingMessage> {
-  const [{ request }, agent] = await Promise.all([moduleFor(url), agentFor(url)]);
-  const { method, signal } = init;
-  const body =
-    typeof init.body === 'string' || !init.body ? init.body : Buffer.from(await new Response(init.body).arrayBuffer());
+/** A reader that stops at a stream's end marker would otherwise cost the connection. */
+function bodyOf(message: IncomingMessage, origin: string, stopFollowingSignal: () => void): Incoming['body'] {
+  const chunks = message[Symbol.asyncIterator]();
+  async function drain(): Promise<void> {
+    const timer = setTimeout(() => message.destroy(), DRAIN_MS);
+    while (!(await chunks.next().catch(() => ({ done: true }))).done);
+    clearTimeout(timer);
+  }
+  const body: Incoming['body'] = {
+    [Symbol.asyncIterator]: () => body,
+    next: () => chunks.next(),
+    async return() {
+      stopFollowingSignal();
+      draining.set(origin, drain());
+      return { done: true, value: undefined };
+    },
+  };
+  return body;
+}
+
+async function send(url: URL, outgoing: Outgoing): Promise<Incoming> {
+  const [{ request }, agent] = await Promise.all([moduleFor(url), agentFor(url), draining.get(url.origin)]);
+  const { method, body, signal } = outgoing;
+  const headers = { 'user-agent': `vuelta/${version}`, ...Object.fromEntries(outgoing.headers) };
+  signal?.throwIfAborted();
+
   return new Promise((resolve, reject) => {
-    const options = { method, agent, headers: Object.fromEntries(headers), signal: signal ?? undefined };
-    request(url, options, resolve)
-      .on('error', (error) => reject(signal?.aborted ? signal.reason : error))
-      .end(body);
+    let message: IncomingMessage | undefined;
+    const abort = () => (message ?? sent).destroy(signal?.reason);
+    const stopFollowingSignal = () => signal?.removeEventListener('abort', abort);
+    const sent = request(url, { method, agent, headers }, (response) => {
+      message = response;
+      const received = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
+      resolve({
+        url,
+        status: response.statusCode ?? 500,
+        headers: received,
+        body: bodyOf(response, url.origin, stopFollowingSignal),
+      });
+    });
+    signal?.addEventListener('abort', abort);
+    sent.on('close', stopFollowingSignal).on('error', (error) => {
+      // The server closed an idle connection just as it was picked up again.
+      const wasStale = sent.reusedSocket && !message && codeOf(error) === 'ECONNRESET';
+      if (wasStale) resolve(send(url, outgoing));
+      else reject(signal?.aborted ? signal.reason : error);
+    });
+    sent.end(body);
   });
 }
 
-function responseFrom(incoming: IncomingMessage, url: URL): Response {
-  const { statusCode: status = 500, headersDistinct } = incoming;
-  const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
-    values.map((value): [string, string] => [name, value]),
-  );
-  const hasBody = ![204, 205, 304].includes(status);
-  if (!hasBody) incoming.resume();
-  const response = new Response(hasBody ? (Readable.toWeb(incoming) as ReadableStream) : null, { status, headers });
-  return Object.defineProperty(response, 'url', { value: url.href });
+async function exchange(address: string | URL, init: RequestInit): Promise<Incoming> {
+  const outgoing: Outgoing = {
+    method: init.method,
+    headers:
+      Symbol.iterator in Object(init.headers) ? [...(init.headers as Headers)] : Object.entries(init.headers ?? {}),
+    body:
+      typeof init.body === 'string'
+        ? init.body
+        : init.body
+          ? new Uint8Array(await new Response(init.body).arrayBuffer())
+          : undefined,
+    signal: init.signal ?? undefined,
+  };
+  outgoing.headers = outgoing.headers.map(([name, value]) => [name.toLowerCase(), value]);
+
+  let incoming = await send(new URL(address), outgoing);
+  for (let redirects = 0; redirects < MAX_REDIRECTS && init.redirect !== 'manual'; redirects++) {
+    const location = incoming.headers.find(([name]) => name === 'location')?.[1];
+    if (!location || !(outgoing.body ? [307, 308] : [301, 302, 303, 307, 308]).includes(incoming.status)) break;
+    await incoming.body.return?.();
+    const next = new URL(location, incoming.url);
+    if (next.origin !== incoming.url.origin)
+      outgoing.headers = outgoing.headers.filter(([name]) => HARMLESS_HEADER.test(name));
+    incoming = await send(next, outgoing);
+  }
+  return incoming;
 }
 
-export const httpFetch: Fetch = async (input, options = {}) => {
-  let init = options;
+export const httpFetch: Fetch = async (input, init = {}) => {
   if (input instanceof Request) {
-    const { method, headers, signal } = input;
-    init = { method, headers, signal, body: input.body && (await input.arrayBuffer()), ...options };
+    const { url, method, headers, signal } = input;
+    return httpFetch(url, { method, headers, signal, body: input.body && (await input.arrayBuffer()), ...init });
   }
-  let url = new URL(input instanceof Request ? input.url : input);
-  let headers = new Headers(init.headers);
+  const { url, status, headers, body } = await exchange(input, init);
+  const hasBody = ![204, 205, 304].includes(status);
+  if (!hasBody) await body.return?.();
+  const stream = hasBody
+    ? new ReadableStream<Uint8Array>({ pull: (out) => pump(body, out), cancel: () => void body.return?.() })
+    : null;
+  return Object.defineProperty(new Response(stream, { status, headers }), 'url', { value: url.href });
+};
 
-  for (let redirects = 0; ; redirects++) {
-    const incoming = await send(url, init, headers);
-    const {
-      statusCode = 0,
-      headers: { location },
-    } = incoming;
-    const keepsMethod = statusCode === 307 || statusCode === 308 || !init.body;
-    const follows = location && statusCode >= 301 && statusCode <= 308 && keepsMethod && init.redirect !== 'manual';
-    if (!follows || redirects === MAX_REDIRECTS) return responseFrom(incoming, url);
+async function pump(body: Incoming['body'], out: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+  const { done, value } = await body.next();
+  if (done) out.close();
+  else out.enqueue(value);
+}
 
-    incoming.resume();
-    const next = new URL(location, url);
-    // Keys travel under many header names, so another host gets only the ones known to be harmless.
-    if (next.origin !== url.origin)
-      headers = new Headers([...headers].filter(([name]) => /^(accept|range|user-agent|content-type)$/.test(name)));
-    url = next;
+/**
+ * Answers with only as much of a `Response` as the Anthropic SDK reads. Touching the real class loads all of Node's
+ * `fetch`, a quarter of a short turn's time. The build keeps that SDK from touching it too: see scripts/lean-sdk.js.
+ */
+export const leanFetch: Fetch = async (input, init = {}) => {
+  const { url, status, headers, body } = await exchange(String(input), init);
+  async function text(): Promise<string> {
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of body) chunks.push(chunk);
+    return Buffer.concat(chunks).toString();
   }
+  const json = async () => JSON.parse(await text());
+  return {
+    url: url.href,
+    status,
+    ok: status < 300,
+    headers: new LeanHeaders(headers),
+    body,
+    text,
+    json,
+  } as unknown as Response;
 };

@@ -61,7 +61,7 @@ export class ConversationStore {
 
   /** A conversation comes to exist with its first prompt, so one that is opened and left stores nothing. */
   append({ id, agent, model }: Pick<ConversationSummary, 'id' | 'agent' | 'model'>, event: RecordedEvent): void {
-    this.#database.transaction(() => {
+    const store = () => {
       if (event.type === 'user') {
         this.#database.run(
           `INSERT INTO conversations (id, title, agent, model, turns, updated_at, recency, holder_pid)
@@ -73,7 +73,10 @@ export class ConversationStore {
       }
       const insert = 'INSERT INTO events (conversation, type, json) VALUES (?, ?, ?)';
       this.#database.run(insert, id, event.type, JSON.stringify(event));
-    });
+    };
+    // Waiting for the disk once a turn makes the whole turn durable, and keeps each step quick.
+    if (event.type === 'done') store();
+    else this.#database.unflushed(() => this.#database.transaction(store));
   }
 
   /** Takes a conversation for this process and returns the id to write to: a copy's, if a live process has it. */
@@ -97,7 +100,8 @@ export class ConversationStore {
   }
 
   release(id: string): void {
-    this.#database.run('UPDATE conversations SET holder_pid = NULL WHERE id = ? AND holder_pid = ?', id, process.pid);
+    const release = 'UPDATE conversations SET holder_pid = NULL WHERE id = ? AND holder_pid = ?';
+    this.#database.unflushed(() => this.#database.run(release, id, process.pid));
   }
 
   delete(id: string): void {

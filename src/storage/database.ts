@@ -84,6 +84,30 @@ export class Database {
     }
   }
 
+  /**
+   * Commits without waiting for the disk. That survives any crash of this process; only a power cut can lose it,
+   * and not once a later, ordinary commit has been made.
+   */
+  unflushed<Value>(work: () => Value): Value {
+    if (this.#inTransaction) return work();
+    this.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return work();
+    } finally {
+      this.exec('PRAGMA synchronous = FULL');
+    }
+  }
+
+  /** Moves the write-ahead log into the main file, unless another process is busy with it. */
+  tidyUp(): void {
+    this.exec('PRAGMA busy_timeout = 0');
+    try {
+      this.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } finally {
+      this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+
   close(): void {
     this.#statements.clear();
     this.#connection.close();

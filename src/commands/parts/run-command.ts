@@ -56,9 +56,13 @@ export async function runCommand<Own>(
       config,
       terminal,
       signal: ending.signal,
-      database: lazily(async () =>
-        (await import('../../storage/open-database.ts')).openDatabase(config.home, terminal.warn),
-      ),
+      database: lazily(async () => {
+        const { openDatabase } = await import('../../storage/open-database.ts');
+        const database = await openDatabase(config.home, terminal.warn);
+        // Last of all, so that vuelta.db alone holds everything and can be copied.
+        cleanUps.push(() => database.tidyUp());
+        return database;
+      }),
       notify: (message) => told.has(message) || (told.add(message) && terminal.warn(message)),
       onExit: (cleanUp) => cleanUps.unshift(cleanUp),
     };
