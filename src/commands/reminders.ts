@@ -1,3 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { messageOf } from '../core/errors.ts';
+import { counted } from '../core/text.ts';
+import { OWNER_ONLY } from '../files/write-file.ts';
 import { table } from '../terminal/layout.ts';
 import { paint } from '../terminal/paint.ts';
 import { cancelReminder, describeReminder } from '../tools/reminders.ts';
@@ -26,4 +30,25 @@ export async function cancel(app: App, id: string): Promise<void> {
   const cancelled = await cancelReminder({ id }, { reminders: () => openReminders(app) });
   if (app.options.json) app.terminal.printJson(cancelled);
   else app.terminal.print(`Cancelled reminder ${cancelled.id}: ${cancelled.content}`);
+}
+
+export async function exportCalendar(app: App, file?: string): Promise<void> {
+  const { terminal, config } = app;
+  const { calendarOf } = await import('../tools/icalendar.ts');
+  const pending = (await openReminders(app)).list('pending');
+  const reminders = pending.map((reminder) => ({ ...reminder, content: config.redact(reminder.content) }));
+  const calendar = calendarOf(reminders, config.now());
+  if (reminders.length === 0) terminal.warn('There are no pending reminders, so the calendar is empty.');
+
+  if (file === undefined || file === '-') {
+    // The terminal would strip the carriage returns that the format requires. The calendar has no other controls.
+    process.stdout.write(calendar);
+    return;
+  }
+  try {
+    writeFileSync(file, calendar, { mode: OWNER_ONLY.file });
+  } catch (error) {
+    throw new Error(`Cannot write ${file} (${messageOf(error)}). Name a file in a folder that you can write to.`);
+  }
+  terminal.say(`Wrote ${counted(reminders.length, 'reminder')} to ${file}.`);
 }

@@ -20,9 +20,17 @@ export interface ReminderStore {
   list(which: 'pending' | 'all'): Reminder[];
   get(id: string): Reminder | undefined;
   cancel(id: string): void;
-  /** Takes the due reminders for this process alone. Each must then be settled or released. */
-  claimDue(now: number): Reminder[];
+  /** The pending reminders whose time has come and that no process is announcing, the earliest first. */
+  due(now: number): Reminder[];
+  /** Takes one for this process alone, unless another got there first. It must then be settled or released. */
+  claim(reminder: Reminder): boolean;
   /** Marks a claimed reminder delivered, or moves it to its next time. */
   settle(id: string, nextDueAt?: number): void;
   release(id: string): void;
+
+  /** Whether some process is running `vuelta reminders watch`. */
+  isWatched(): boolean;
+  /** Says that this process is. It has to go on saying so. */
+  noteWatching(): void;
+  stopWatching(): void;
 }

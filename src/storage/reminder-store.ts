@@ -2,8 +2,12 @@ import type { NewReminder, Reminder, ReminderStore } from '../core/reminders.ts'
 import type { Database } from './database.ts';
 import { isRunning } from './processes.ts';
 
-/** A claim this old is void: its process is frozen, or died and its number went to another. */
-const CLAIM_LIFETIME_MS = 120_000;
+/** A claim or a watch this old is void: its process is frozen, or died and its number went to another. */
+const HOLD_LIFETIME_MS = 120_000;
+
+/** By the system's clock, which all processes share: VUELTA_NOW may give each a different time. */
+const stillHolds = (pid: number | null, since: number | null) =>
+  isRunning(pid) && Math.abs(Date.now() - (since ?? 0)) < HOLD_LIFETIME_MS;
 
 interface Row extends Pick<Reminder, 'content' | 'origin' | 'timezone' | 'status'> {
   id: number;
@@ -17,8 +21,11 @@ function reminderOf({ id, content, due_at, origin, timezone, repeat, status }: R
   return { id: String(id), content, dueAt: due_at, origin, timezone, status, ...(repeat && { repeat }) };
 }
 
+const isUnclaimed = ({ claimed_by, claimed_at }: Row) => !stillHolds(claimed_by, claimed_at);
+
 export class StoredReminders implements ReminderStore {
   readonly #database: Database;
+  #notedAt = 0;
 
   constructor(database: Database) {
     this.#database = database;
@@ -54,24 +61,23 @@ export class StoredReminders implements ReminderStore {
     this.#database.run("UPDATE reminders SET status = 'cancelled' WHERE id = ? AND status = 'pending'", id);
   }
 
-  claimDue(now: number): Reminder[] {
-    const unclaimed = () =>
-      this.#database
-        .all<Row>("SELECT * FROM reminders WHERE status = 'pending' AND due_at <= ? ORDER BY due_at, id", now)
-        .filter((row) => !isRunning(row.claimed_by) || now - (row.claimed_at ?? 0) > CLAIM_LIFETIME_MS);
-    // Nearly every poll finds nothing, and need not take the write lock to learn that.
-    if (unclaimed().length === 0) return [];
-    return this.#database.transaction(() =>
-      unclaimed().map((row) => {
-        this.#database.run(
-          'UPDATE reminders SET claimed_by = ?, claimed_at = ? WHERE id = ?',
-          process.pid,
-          now,
-          row.id,
-        );
-        return reminderOf(row);
-      }),
-    );
+  due(now: number): Reminder[] {
+    const due = "SELECT * FROM reminders WHERE status = 'pending' AND due_at <= ? ORDER BY due_at, id";
+    return this.#database.all<Row>(due, now).filter(isUnclaimed).map(reminderOf);
+  }
+
+  claim({ id, dueAt }: Reminder): boolean {
+    return this.#database.transaction(() => {
+      const unchanged = "SELECT * FROM reminders WHERE id = ? AND status = 'pending' AND due_at = ?";
+      if (!this.#database.all<Row>(unchanged, id, dueAt).some(isUnclaimed)) return false;
+      this.#database.run(
+        'UPDATE reminders SET claimed_by = ?, claimed_at = ? WHERE id = ?',
+        process.pid,
+        Date.now(),
+        id,
+      );
+      return true;
+    });
   }
 
   settle(id: string, nextDueAt?: number): void {
@@ -85,5 +91,25 @@ export class StoredReminders implements ReminderStore {
 
   release(id: string): void {
     this.#database.run('UPDATE reminders SET claimed_by = NULL WHERE id = ? AND claimed_by = ?', id, process.pid);
+  }
+
+  isWatched(): boolean {
+    return this.#database
+      .all<{ pid: number; seen_at: number }>('SELECT pid, seen_at FROM reminder_watchers')
+      .some(({ pid, seen_at }) => stillHolds(pid, seen_at));
+  }
+
+  noteWatching(): void {
+    const now = Date.now();
+    if (Math.abs(now - this.#notedAt) < HOLD_LIFETIME_MS / 2) return;
+    this.#database.transaction(() => {
+      this.#database.run('DELETE FROM reminder_watchers WHERE seen_at < ?', now - HOLD_LIFETIME_MS);
+      this.#database.run('INSERT OR REPLACE INTO reminder_watchers VALUES (?, ?)', process.pid, now);
+    });
+    this.#notedAt = now;
+  }
+
+  stopWatching(): void {
+    this.#database.run('DELETE FROM reminder_watchers WHERE pid = ?', process.pid);
   }
 }

@@ -1,7 +1,7 @@
-import { Temporal } from 'temporal-polyfill';
+import type { Temporal } from 'temporal-polyfill';
 import type { Clock } from '../core/context.ts';
 import type { InputOf } from './built-in.ts';
-import { formatMoment, isWeekend, type Moment, momentAt, parseMoment, weekdayOf } from './moments.ts';
+import { clockChangeNote, formatMoment, isWeekend, type Moment, momentAt, parseMoment, weekdayOf } from './moments.ts';
 
 const SECONDS_IN = { seconds: 1, minutes: 60, hours: 3600 };
 const HOLIDAYS_NOTE = 'Business days skip Saturdays and Sundays, but not holidays.';
@@ -17,31 +17,45 @@ export function getCurrentDatetime({ timezone }: InputOf<'get_current_datetime'>
 }
 
 export function addDuration({ datetime, duration, unit, timezone }: InputOf<'add_duration_to_datetime'>, clock: Clock) {
-  const { moment } = parseMoment(datetime, timezone || clock.timezone);
+  const { moment, wallClock, hasTime } = parseMoment(datetime, timezone || clock.timezone);
   const isClockUnit = unit === 'seconds' || unit === 'minutes' || unit === 'hours';
   if (!isClockUnit && !Number.isInteger(duration)) {
     throw new Error(`"duration" must be a whole number of ${unit}. For a fraction, use a smaller unit, such as hours.`);
   }
-  // Clock units are elapsed time. Calendar units keep the wall clock, and stop at the end of a shorter month.
-  const result = withinRange(() => {
-    if (isClockUnit) return moment.add({ seconds: Math.round(duration * SECONDS_IN[unit]) });
-    if (unit === 'business_days') return moment.add({ days: daysSpanning(duration, moment.toPlainDate()) });
-    return moment.add({ [unit]: duration });
-  });
-  return { ...describe(result), ...(unit === 'business_days' && { note: HOLIDAYS_NOTE }) };
+  if (isClockUnit) {
+    const seconds = Math.sign(duration) * Math.round(Math.abs(duration) * SECONDS_IN[unit]);
+    return describe(withinRange(() => moment.add({ seconds })));
+  }
+  // Calendar units keep the wall clock that was asked for, and stop at the end of a shorter month.
+  const target = withinRange(() =>
+    wallClock.add(
+      unit === 'business_days' ? { days: daysSpanning(duration, wallClock.toPlainDate()) } : { [unit]: duration },
+    ),
+  );
+  const result = duration === 0 ? moment : target.toZonedDateTime(moment.timeZoneId);
+  const notes = [
+    unit === 'business_days' && HOLIDAYS_NOTE,
+    hasTime && clockChangeNote({ moment: result, wallClock: target }),
+  ].filter(Boolean);
+  return { ...describe(result), ...(notes.length > 0 && { note: notes.join(' ') }) };
 }
 
 export function timeBetween({ start, end, unit = 'days' }: InputOf<'time_between'>, { timezone }: Clock) {
-  const from = parseMoment(start, timezone).moment;
-  const to = parseMoment(end, timezone).moment;
-  if (unit === 'business_days') {
-    return { value: businessDaysBetween(from.toPlainDate(), to.toPlainDate()), unit, note: HOLIDAYS_NOTE };
-  }
-  const total = from.until(to).total({ unit, relativeTo: from });
-  return { value: Number(total.toFixed(4)), unit };
+  const [from, to] = [parseMoment(start, timezone), parseMoment(end, timezone)];
+  const [firstDay, lastDay] = [from.wallClock.toPlainDate(), to.wallClock.toPlainDate()];
+  if (unit === 'business_days') return { value: businessDaysBetween(firstDay, lastDay), unit, note: HOLIDAYS_NOTE };
+
+  // Two bare dates are whole days apart even where the clocks skip midnight, as they do in Chile.
+  const total =
+    from.hasTime || to.hasTime || unit in SECONDS_IN
+      ? from.moment.until(to.moment).total({ unit, relativeTo: from.moment })
+      : firstDay.until(lastDay).total({ unit, relativeTo: firstDay });
+  // A minute before an 18th birthday must not be rounded up to 18 years, nor a second down to 0 days.
+  const rounded = Number(total.toFixed(4));
+  return { value: Number.isInteger(rounded) ? Number(total.toFixed(10)) : rounded, unit };
 }
 
-function withinRange(compute: () => Moment): Moment {
+function withinRange<Result extends { year: number }>(compute: () => Result): Result {
   try {
     const result = compute();
     if (result.year >= 1 && result.year <= 9999) return result;
@@ -64,11 +78,10 @@ function daysSpanning(count: number, from: Temporal.PlainDate): number {
   return days;
 }
 
-/** Counts the business days after the earlier date, up to and including the later one. */
+/** Counts the business days after leaving `from`, up to and including `to`, so it undoes `daysSpanning`. */
 function businessDaysBetween(from: Temporal.PlainDate, to: Temporal.PlainDate): number {
-  if (Temporal.PlainDate.compare(from, to) > 0) return -businessDaysBetween(to, from);
-  const { days } = from.until(to);
-  let count = Math.floor(days / 7) * 5;
-  for (let day = 1; day <= days % 7; day++) if (!isWeekend(from.add({ days: day }))) count++;
+  const { days, sign } = from.until(to);
+  let count = Math.trunc(days / 7) * 5;
+  for (let day = 1; day <= Math.abs(days) % 7; day++) if (!isWeekend(from.add({ days: day * sign }))) count += sign;
   return count;
 }

@@ -1,5 +1,6 @@
 /** Reading and writing the date-times that tools exchange with a model. */
 import { Temporal } from 'temporal-polyfill';
+import { oneLine } from '../core/text.ts';
 
 export type Moment = Temporal.ZonedDateTime;
 
@@ -7,6 +8,8 @@ const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Satur
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const SHAPE =
   /^(?<a>\d{1,4})[-/.](?<b>\d{1,2})[-/.](?<c>\d{1,4})(?:(?:T|,?\s+)(?<hour>\d{1,2})(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,]\d+)?)?)?\s*(?<half>[ap]\.? ?m\.?)?\s*(?<offset>Z|UTC|[+-]\d\d(?::?\d\d)?)?(?:\[(?<zone>[^\]]+)\])?)?$/i;
+const OFFSET = /^(Z|UTC|[+-](0\d|1[0-4])(:?[0-5]\d)?)$/i;
+const LONGEST_TEXT = 100;
 const EXAMPLE = 'Write it as ISO 8601, such as 2027-04-03 or 2027-04-03T09:30:00.';
 
 export function momentAt(epochMs: number, timezone: string): Moment {
@@ -14,7 +17,9 @@ export function momentAt(epochMs: number, timezone: string): Moment {
   try {
     return instant.toZonedDateTimeISO(timezone);
   } catch {
-    throw new Error(`Unknown time zone "${timezone}". Use an IANA name, such as Europe/Madrid or America/Bogota.`);
+    throw new Error(
+      `Unknown time zone "${oneLine(timezone, 60)}". Use an IANA name, such as Europe/Madrid or America/Bogota.`,
+    );
   }
 }
 
@@ -33,6 +38,7 @@ function calendarDate(text: string, first: string, second: string, third: string
     throw new Error(`"${text}" is ambiguous: it could be ${readings}. Ask the user if unsure. ${EXAMPLE}`);
   }
   const [year, month, day] = first.length === 4 ? [a, b, c] : b > 12 ? [c, a, b] : [c, b, a];
+  if (year === 0) throw new Error(`"${text}" is not a real date: there is no year 0.`);
   if (month < 1 || month > 12) throw new Error(`"${text}" is not a real date: there is no month ${month}.`);
   const { daysInMonth } = new Temporal.PlainDate(year, month, 1);
   if (day < 1 || day > daysInMonth) {
@@ -57,8 +63,9 @@ export interface ParsedMoment {
 }
 
 /** With no offset, the text is a wall clock in `timezone`: a skipped time moves forward, a repeated one is the earlier. */
-export function parseMoment(text: string, timezone: string, defaultTime = '00:00'): ParsedMoment {
-  const parts = SHAPE.exec(text.trim())?.groups;
+export function parseMoment(given: string, timezone: string, defaultTime = '00:00'): ParsedMoment {
+  const text = oneLine(given, LONGEST_TEXT);
+  const parts = SHAPE.exec(text)?.groups;
   if (!parts?.a || !parts.b || !parts.c) {
     throw new Error(`"${text}" is not a date. ${EXAMPLE} For today's date, call get_current_datetime.`);
   }
@@ -66,9 +73,17 @@ export function parseMoment(text: string, timezone: string, defaultTime = '00:00
   const date = calendarDate(text, parts.a, parts.b, parts.c);
   const wallClock = date.toPlainDateTime(hasTime ? clockTime(text, parts) : defaultTime);
 
+  if (parts.offset && !OFFSET.test(parts.offset)) {
+    throw new Error(`"${text}" has no real offset: they run from -12:00 to +14:00. Leave it out for the user's zone.`);
+  }
   const writtenIn = parts.offset?.replace(/^z$/i, 'UTC') ?? parts.zone;
   const written = wallClock.toZonedDateTime(momentAt(0, writtenIn ?? timezone).timeZoneId);
   if (!writtenIn) return { moment: written, wallClock, hasTime };
   const moment = momentAt(written.epochMilliseconds, timezone);
   return { moment, wallClock: moment.toPlainDateTime(), hasTime };
+}
+
+export function clockChangeNote({ moment, wallClock }: Omit<ParsedMoment, 'hasTime'>): string | undefined {
+  if (wallClock.equals(moment.toPlainDateTime())) return undefined;
+  return 'The clocks skip that time on that day, so it was moved forward.';
 }

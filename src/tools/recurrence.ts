@@ -4,11 +4,13 @@ import { isWeekend, momentAt } from './moments.ts';
 
 const UNITS = { daily: 'days', weekdays: 'days', weekly: 'weeks', monthly: 'months', yearly: 'years' } as const;
 
-/** The first time after `afterMs` that a reminder repeats, or nothing if it does not. */
-export function occurrenceAfter(
-  { origin, timezone, repeat }: Pick<Reminder, 'origin' | 'timezone' | 'repeat'>,
+type Schedule = Pick<Reminder, 'origin' | 'timezone' | 'repeat'>;
+
+/** The wall clock of a reminder's first repeat after `afterMs`, or nothing if it does not repeat. */
+export function wallClockAfter(
+  { origin, timezone, repeat }: Schedule,
   afterMs: number,
-): number | undefined {
+): Temporal.PlainDateTime | undefined {
   if (!repeat) return undefined;
   const unit = UNITS[repeat];
   const first = Temporal.PlainDateTime.from(origin);
@@ -16,7 +18,10 @@ export function occurrenceAfter(
   // Always counted from the first time, so that a short month or a clock change moves one occurrence only.
   for (let count = Math.max(0, passed); ; count++) {
     const wallClock = first.add({ [unit]: count });
-    const { epochMilliseconds } = wallClock.toZonedDateTime(timezone);
-    if (epochMilliseconds > afterMs && !(repeat === 'weekdays' && isWeekend(wallClock))) return epochMilliseconds;
+    const isAfter = wallClock.toZonedDateTime(timezone).epochMilliseconds > afterMs;
+    if (isAfter && !(repeat === 'weekdays' && isWeekend(wallClock))) return wallClock;
   }
 }
+
+export const occurrenceAfter = (schedule: Schedule, afterMs: number): number | undefined =>
+  wallClockAfter(schedule, afterMs)?.toZonedDateTime(schedule.timezone).epochMilliseconds;

@@ -10,34 +10,41 @@ export interface DueReminder extends Pick<Reminder, 'id' | 'content'> {
   wasMissed: boolean;
 }
 
-/** Announces each due reminder once across all processes. One counts as delivered only after `announce` returns. */
+export type Announce = (reminder: DueReminder) => void | Promise<void>;
+
+/**
+ * Announces each due reminder once across all processes. One counts as delivered only after `announce` returns;
+ * if that throws, it stays pending, the others still get their turn, and the first error is thrown at the end.
+ */
 export async function deliverDue(
   store: ReminderStore,
   clock: Clock,
-  announce: (reminder: DueReminder) => void | Promise<void>,
+  announce: Announce,
+  isReady: (reminder: Reminder) => boolean = () => true,
 ): Promise<void> {
-  const now = clock.now().getTime();
-  const claimed = store.claimDue(now);
-  if (claimed.length === 0) return;
+  const due = store.due(clock.now().getTime()).filter(isReady);
+  if (due.length === 0) return;
 
   const [{ formatMoment, momentAt }, { occurrenceAfter }] = await Promise.all([
     import('./moments.ts'),
     import('./recurrence.ts'),
   ]);
-  for (const [index, reminder] of claimed.entries()) {
+  const errors: unknown[] = [];
+  for (const reminder of due) {
+    // One at a time, so that a reminder which is cancelled while it waits its turn is not announced.
+    if (!isReady(reminder) || !store.claim(reminder)) continue;
     const { id, content, dueAt } = reminder;
+    const now = clock.now().getTime();
     try {
-      await announce({
-        id,
-        content,
-        due: formatMoment(momentAt(dueAt, clock.timezone)),
-        wasMissed: now - dueAt > GRACE_MS,
-      });
+      const wasMissed = now - dueAt > GRACE_MS;
+      await announce({ id, content, due: formatMoment(momentAt(dueAt, clock.timezone)), wasMissed });
     } catch (error) {
-      for (const unannounced of claimed.slice(index)) store.release(unannounced.id);
-      throw error;
+      store.release(id);
+      errors.push(error);
+      continue;
     }
     // From now, not from when it was due, so that many missed repeats are announced as one.
-    store.settle(id, occurrenceAfter(reminder, now));
+    store.settle(id, occurrenceAfter(reminder, Math.max(now, dueAt)));
   }
+  if (errors.length > 0) throw errors[0];
 }

@@ -1,45 +1,64 @@
 import { messageOf } from '../../core/errors.ts';
+import type { Reminder } from '../../core/reminders.ts';
 import { paint } from '../../terminal/paint.ts';
-import { type DueReminder, deliverDue } from '../../tools/reminder-delivery.ts';
+import { type Announce, type DueReminder, deliverDue } from '../../tools/reminder-delivery.ts';
 import type { App } from './app.ts';
 import { openReminders } from './context.ts';
 
+export type { Announce };
+
 /** Short, and checked against the wall clock: a long timer overflows, and stands still while a laptop sleeps. */
 const POLL_MS = 250;
+/** A chat may be in a window that nobody is looking at, so it lets a watcher go first. */
+const WATCHER_HEAD_START_MS = 2000;
 
-export type Announce = (reminder: DueReminder) => void | Promise<void>;
+export const labelOf = ({ due, wasMissed }: DueReminder): string =>
+  wasMissed ? `Missed reminder (overdue since ${due.slice(0, 16).replace('T', ' ')})` : 'Reminder';
+
+export const reminderLine = (reminder: DueReminder): string =>
+  `${paint.bold(paint.magenta(`⏰ ${labelOf(reminder)}:`))} ${reminder.content}`;
 
 export function announceOnTerminal({ terminal }: App): Announce {
-  return ({ content, due, wasMissed }) => {
-    const label = wasMissed ? `Missed reminder (overdue since ${due.slice(0, 16).replace('T', ' ')})` : 'Reminder';
-    terminal.say(`${paint.bold(paint.magenta(`⏰ ${label}:`))} ${content}`);
+  return (reminder) => {
+    terminal.say(reminderLine(reminder));
     terminal.bell();
   };
 }
 
-/** Announces what is due now. A failure is a warning, since the reminders stay stored for the next try. */
+/** A failure is a warning, since the reminders stay stored for the next try. */
+export const warnOfFailure = (app: App) => (error: unknown) =>
+  app.notify(`Reminders cannot be delivered. ${messageOf(error)}`);
+
+/** Announces what is due now. */
 export async function announceDue(app: App, announce = announceOnTerminal(app)): Promise<void> {
   try {
-    await deliverDue(await openReminders(app), app.config, announce);
+    const store = await openReminders(app);
+    const isReady = ({ dueAt }: Reminder) =>
+      app.config.now().getTime() - dueAt > WATCHER_HEAD_START_MS || !store.isWatched();
+    await deliverDue(store, app.config, announce, isReady);
   } catch (error) {
-    app.notify(`Reminders cannot be delivered. ${messageOf(error)}`);
+    warnOfFailure(app)(error);
   }
 }
 
-/** Announces what was missed, and from then on each reminder as it falls due, until the command ends. */
-export async function keepAnnouncing(app: App, announce = announceOnTerminal(app)): Promise<void> {
+/** Runs `check` now, and again and again until the command ends. Resolves after the first time. */
+export function keepChecking(app: App, check: () => Promise<void>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   let isEnding = false;
-  async function check(): Promise<void> {
-    await announceDue(app, announce);
-    if (!isEnding) timer = setTimeout(() => (checking = check()), POLL_MS);
+  async function round(): Promise<void> {
+    await check();
+    if (!isEnding) timer = setTimeout(() => (checking = round()), POLL_MS);
   }
-  let checking = check();
+  let checking = round();
   // A reminder that is being shown gets marked before the process ends.
   app.onExit(() => {
     isEnding = true;
     clearTimeout(timer);
     return checking;
   });
-  await checking;
+  return checking;
 }
+
+/** Announces what was missed, and from then on each reminder as it falls due, until the command ends. */
+export const keepAnnouncing = (app: App, announce = announceOnTerminal(app)): Promise<void> =>
+  keepChecking(app, () => announceDue(app, announce));

@@ -40,7 +40,7 @@ export function power(base: Fraction, exponent: Fraction): Fraction {
   if (base.top === 0n || base.top === base.bottom) return { ...base, isRounded };
 
   const [top, bottom] = [wholeRoot(base.top, exponent.bottom), wholeRoot(base.bottom, exponent.bottom)];
-  if (top && bottom && bitsIn(top > bottom ? top : bottom) * exponent.top <= MAX_EXACT_BITS) {
+  if (top && bottom && bitsIn(top | bottom) * exponent.top <= MAX_EXACT_BITS) {
     return fraction(top ** exponent.top, bottom ** exponent.top, isRounded);
   }
   // The base's rounding is multiplied by the exponent, so a huge one would leave no digit to trust.

@@ -1,0 +1,87 @@
+/** Desktop notifications through each system's own program. The text is always data: no script is built from it. */
+import { execFile } from 'node:child_process';
+import type { Environment } from '../../config/folders.ts';
+import { oneLine } from '../../core/text.ts';
+
+export interface Notification {
+  title: string;
+  text: string;
+}
+
+interface Notifier {
+  program: string;
+  args: string[];
+  env?: Environment;
+  remedy: string;
+}
+
+const TIMEOUT_MS = 15_000;
+/** About what a banner's heading has room for. */
+const HEADING_WIDTH = 50;
+
+const APPLESCRIPT = [
+  'on run argv',
+  'display notification (item 2 of argv) with title (item 1 of argv) sound name "Glass"',
+  'end run',
+];
+
+/** Windows shows toasts only for a registered application, so this one borrows PowerShell's name. */
+const POWERSHELL = [
+  "$ErrorActionPreference = 'Stop'",
+  '$manager = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]',
+  "$xml = $manager::GetTemplateContent('ToastText02')",
+  "$lines = $xml.GetElementsByTagName('text')",
+  '[void]$lines.Item(0).AppendChild($xml.CreateTextNode($env:VUELTA_TOAST_TITLE))',
+  '[void]$lines.Item(1).AppendChild($xml.CreateTextNode($env:VUELTA_TOAST_TEXT))',
+  "$notifier = $manager::CreateToastNotifier('{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\\WindowsPowerShell\\v1.0\\powershell.exe')",
+  '$notifier.Show([Windows.UI.Notifications.ToastNotification]::new($xml))',
+];
+
+/** `notify-send` reads backslash escapes in a body, and the desktop then reads markup in it. */
+const asBody = (text: string) =>
+  text.replaceAll('\\', '\\\\').replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export function notifierFor(platform: NodeJS.Platform, { title, text }: Notification): Notifier {
+  if (platform === 'darwin') {
+    return {
+      program: 'osascript',
+      // Options end at the title, which is ours, so a text that starts with a dash is not one.
+      args: [...APPLESCRIPT.flatMap((line) => ['-e', line]), title, text],
+      remedy: 'Allow notifications from Script Editor in System Settings',
+    };
+  }
+  if (platform === 'win32') {
+    return {
+      program: 'powershell.exe',
+      args: ['-NoProfile', '-NonInteractive', '-Command', POWERSHELL.join('; ')],
+      env: { VUELTA_TOAST_TITLE: title, VUELTA_TOAST_TEXT: text },
+      remedy: 'Allow notifications from Windows PowerShell in Settings',
+    };
+  }
+  // The heading is the one part that every desktop shows as plain text. A long text goes in the body as well.
+  const body = text.length > HEADING_WIDTH || text.includes('\n') ? `${title}: ${text}` : title;
+  return {
+    program: 'notify-send',
+    // A critical notification stays until it is dismissed, so it is still there when the user comes back.
+    args: ['--app-name=vuelta', '--urgency=critical', '--', text.replace(/\s*\n\s*/g, ' '), asBody(body)],
+    remedy: 'Install notify-send (the package is libnotify-bin or libnotify) and watch from a desktop session',
+  };
+}
+
+export function showOnDesktop(notification: Notification, environment: Environment): Promise<void> {
+  const { program, args, env, remedy } = notifierFor(process.platform, notification);
+  const options = {
+    env: { ...environment, ...env },
+    timeout: TIMEOUT_MS,
+    killSignal: 'SIGKILL',
+    windowsHide: true,
+  } as const;
+  return new Promise((resolve, reject) => {
+    execFile(program, args, options, (error, _output, complaint) => {
+      if (!error) return resolve();
+      const failed = `failed (${oneLine(complaint, 200) || `status ${error.code ?? error.signal}`})`;
+      const cause = error.code === 'ENOENT' ? 'was not found' : error.killed ? 'did not answer' : failed;
+      reject(new Error(`${program} ${cause}. ${remedy}, or use: vuelta reminders watch --no-desktop`));
+    }).stdin?.end();
+  });
+}

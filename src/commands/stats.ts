@@ -1,0 +1,67 @@
+import { counted, grouped, oneLine } from '../core/text.ts';
+import { CallLog, type LoggedCall } from '../storage/call-log.ts';
+import { table } from '../terminal/layout.ts';
+import { paint } from '../terminal/paint.ts';
+import type { App } from './parts/app.ts';
+
+const CALLS_BY_DEFAULT = 20;
+const NO_CALLS = 'No tool calls are logged. Try one: vuelta tool calculator expression="2^64"';
+
+const duration = (ms: number) => `${ms < 10 ? ms.toFixed(1) : grouped(Math.round(ms))} ms`;
+const headed = (headings: string[], rows: string[][]) => table([headings.map(paint.bold), ...rows]);
+
+function showFigures({ options, terminal }: App, log: CallLog): void {
+  const [tools, models] = [log.toolFigures(), log.modelFigures()];
+  if (options.json) {
+    terminal.printJson({ tools, models });
+    return;
+  }
+  const toolRows = tools.map(({ name, calls, failures, cached, median_ms, p95_ms }) => [
+    oneLine(name, 64),
+    ...[calls, failures, cached].map(grouped),
+    ...[median_ms, p95_ms].map(duration),
+  ]);
+  terminal.print(
+    tools.length > 0 ? headed(['tool', 'calls', 'failures', 'cached', 'median', 'p95'], toolRows) : NO_CALLS,
+  );
+  if (models.length === 0) return;
+  const modelRows = models.map(({ model, replies, input_tokens, cached_tokens, output_tokens }) => [
+    model,
+    ...[replies, input_tokens, cached_tokens, output_tokens].map(grouped),
+  ]);
+  terminal.print(`\n${headed(['model', 'replies', 'tokens in', 'of which cached', 'tokens out'], modelRows)}`);
+}
+
+/** An input that was cut short is no longer JSON, and stays a text. */
+function parsedInput(input: string): unknown {
+  try {
+    return JSON.parse(input);
+  } catch {
+    return input;
+  }
+}
+
+async function showCalls({ options, terminal, config }: App, logged: LoggedCall[]): Promise<void> {
+  const { formatMoment, momentAt } = await import('../tools/moments.ts');
+  const calls = logged.map((call) => ({ ...call, at: formatMoment(momentAt(Date.parse(call.at), config.timezone)) }));
+  if (options.json) return terminal.printJson(calls.map((call) => ({ ...call, input: parsedInput(call.input) })));
+  const rows = calls.map(({ at, name, outcome, ms, input }) => [
+    at.slice(0, 19).replace('T', ' '),
+    oneLine(name, 64),
+    outcome,
+    duration(ms),
+    terminal.showsAnswer ? oneLine(input, 80) : input,
+  ]);
+  terminal.print(rows.length > 0 ? headed(['when', 'tool', 'outcome', 'took', 'input'], rows) : NO_CALLS);
+}
+
+export async function stats(app: App<{ calls?: number | true; clear?: boolean }>): Promise<void> {
+  const { options, terminal } = app;
+  const log = new CallLog(await app.database());
+  if (options.calls) return showCalls(app, log.latest(options.calls === true ? CALLS_BY_DEFAULT : options.calls));
+  if (!options.clear) return showFigures(app, log);
+
+  const deleted = log.clear();
+  if (options.json) terminal.printJson({ deleted });
+  else terminal.print(`Deleted ${counted(deleted, 'logged call')} and every cached result.`);
+}
