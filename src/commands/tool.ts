@@ -25,7 +25,7 @@ function inputFrom(words: string[]): JsonObject {
 
 export async function tool(app: App, name: string, words: string[]): Promise<number> {
   const input = inputFrom(words);
-  const toolbox = await openToolbox(app);
+  const toolbox = await openToolbox(app, { needsCredentials: false });
   const context = { ...contextFactory(app, toolbox)(app.signal), tools: toolbox.all };
   const { content, is_error } = await openDispatch(app)({ name, input }, context);
   if (is_error) app.terminal.say(content);

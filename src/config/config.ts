@@ -29,12 +29,12 @@ export class Config {
   readonly #clockOffset: number;
   #timezone: string | undefined;
 
-  constructor(environment: Environment, dotenv: Environment, warn: (message: string) => void) {
+  constructor(environment: Environment, dotenv: Environment, warn: (message: string) => void, hasStoredKeys = true) {
     this.environment = environment;
     this.home = dataFolder(environment);
     this.downloads = downloadsFolder(environment);
     this.#dotenv = dotenv;
-    this.#stored = readStoredKeys(this.home);
+    this.#stored = hasStoredKeys ? readStoredKeys(this.home) : {};
     this.#warn = warn;
 
     for (const name of Object.keys(dotenv).filter((name) => NEVER_FROM_DOTENV.test(name))) {
@@ -75,6 +75,11 @@ export class Config {
     const value = this.read(name, formats.text);
     this.#hide(value, 4);
     return value;
+  }
+
+  /** A secret that arrived some other way, as in an MCP server's headers. */
+  hide(value: string): void {
+    this.#hide(value, SHORTEST_KEY);
   }
 
   store(name: string, value: string): void {
@@ -143,6 +148,10 @@ async function readDotenv(warn: (message: string) => void): Promise<Environment>
 export async function loadConfig(warn: (message: string) => void): Promise<Config> {
   return new Config(process.env, await readDotenv(warn), warn);
 }
+
+/** For the library, which reads no `.env`, and the stored keys only when asked. `overrides` lie over the environment. */
+export const libraryConfig = (overrides: Environment, hasStoredKeys: boolean): Config =>
+  new Config({ ...process.env, ...overrides }, {}, () => {}, hasStoredKeys);
 
 /** Whether a stream may be coloured. */
 export function allowsColour(stream: { isTTY?: boolean }): boolean {

@@ -8,6 +8,9 @@ import type { Toolbox } from './toolbox.ts';
 
 const DEFAULT_TOOL_TIMEOUT_SECONDS = 30;
 
+export const toolTimeoutMs = (config: App['config']): number =>
+  (config.read('TOOL_TIMEOUT', formats.seconds) ?? DEFAULT_TOOL_TIMEOUT_SECONDS) * 1000;
+
 export function languageOf({ options, config }: App, agentLanguage?: string): string {
   const chosen = options.lang && formats.language.parse(options.lang);
   if (options.lang && !chosen)
@@ -21,12 +24,15 @@ export async function openReminders(app: App): Promise<ReminderStore> {
 }
 
 /** Returns a function that gives the context for one turn. What tools open is shared between turns. */
-export function contextFactory(app: App, toolbox: Toolbox): (signal: AbortSignal) => ToolContext {
+export function contextFactory(
+  app: App,
+  toolbox: Pick<Toolbox, 'agent' | 'registry' | 'offered' | 'confirm'>,
+): (signal: AbortSignal) => ToolContext {
   const { config } = app;
   const shared = {
     registry: toolbox.registry,
     confirm: toolbox.confirm,
-    timeoutMs: (config.read('TOOL_TIMEOUT', formats.seconds) ?? DEFAULT_TOOL_TIMEOUT_SECONDS) * 1000,
+    timeoutMs: toolTimeoutMs(config),
     now: config.now,
     language: languageOf(app, toolbox.agent.language),
     origins: {
