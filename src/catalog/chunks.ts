@@ -1,0 +1,111 @@
+/** Cuts a catalogue into passages, each of one type and each able to stand alone. */
+import type { Chunk, ChunkType } from '../core/catalog.ts';
+import type { Contents, Document, Office, Question, Service, Variation } from '../core/service.ts';
+import { split } from './text/split.ts';
+import { type Language, rulesFor } from './text/stop-words.ts';
+
+const CHUNK_CHARACTERS = 1400;
+/** A shorter paragraph says too little alone, so it joins the next. */
+const SHORT_PARAGRAPH = 200;
+
+export interface Passage extends Omit<Chunk, 'text'> {
+  title: string;
+  body: string;
+  /** Its service's position in the catalogue, or -1. */
+  owner: number;
+}
+
+/** Headings in the catalogue's language, so that "¿dónde…?" or "requisitos" finds the passage of that kind. */
+const HEADINGS = {
+  requirements: { es: 'Requisitos y documentos', pt: 'Requisitos e documentos', en: 'Requirements and documents' },
+  steps: { es: 'Pasos del procedimiento', pt: 'Etapas do procedimento', en: 'Steps of the procedure' },
+  cost: { es: 'Precio', pt: 'Preço', en: 'Price' },
+  time: { es: 'Tiempo que tarda', pt: 'Tempo que demora', en: 'Time it takes' },
+  deadline: { es: 'Plazo', pt: 'Prazo', en: 'Deadline' },
+  offices: { es: 'Oficinas, dirección y horario', pt: 'Locais, endereço e horário', en: 'Offices, address and hours' },
+  channels: { es: 'Por internet, en línea', pt: 'Pela internet, online', en: 'Online, on the web' },
+  contact: { es: 'Contacto, teléfono y correo', pt: 'Contato, telefone e e-mail', en: 'Contact, phone and email' },
+};
+
+type Piece = string | string[] | undefined;
+const joined = (separator: string, pieces: Piece[]) => pieces.flat().filter(Boolean).join(separator);
+const lines = (...pieces: Piece[]) => joined('\n', pieces);
+
+const officeLine = ({ name, address, area, hours }: Office) => joined(', ', [name, address, area, hours]);
+
+function sectionsOf(service: Service, language: Language): [ChunkType, string][] {
+  const headed = (heading: keyof typeof HEADINGS, ...pieces: Piece[]) =>
+    lines(...pieces) && `${HEADINGS[heading][language]}: ${lines(...pieces)}`;
+  const variationText = ({ name, audience, costs = [], currency, ...rest }: Variation) => {
+    const prices = costs.map(({ concept, price }) =>
+      price === undefined ? concept : joined(' ', [`${concept}: ${price}`, currency]),
+    );
+    const needs = [headed('requirements', rest.requirements), headed('steps', rest.steps)];
+    const own = name === service.name ? undefined : name;
+    return lines(own, audience, headed('cost', prices, rest.payment_methods), headed('time', rest.time), needs);
+  };
+  const { contact, variations = [], channels = [], offices = [] } = service;
+  const terms = [headed('time', service.time), headed('deadline', service.deadline)];
+  const summary = lines(service.description, service.institution, service.audience, service.result);
+  return [
+    ['servicio_principal', lines(summary, headed('cost', service.cost), terms) || service.name],
+    ['servicio_principal', headed('requirements', service.requirements)],
+    ['servicio_principal', headed('steps', service.steps)],
+    ['servicio_principal', lines(service.notes)],
+    ...variations.map((variation): [ChunkType, string] => ['variacion_servicio', variationText(variation)]),
+    ['ubicaciones', headed('offices', offices.map(officeLine))],
+    ['canal_digital', headed('channels', ...channels.map(({ name, url }) => joined(' ', [name, url])))],
+    ['contacto', headed('contact', contact?.phones, contact?.emails, contact?.hours, contact?.note)],
+  ];
+}
+
+/** A passage never runs across a heading, and carries the headings above it as its title. */
+function documentPassages({ source, title = '', text }: Document): Passage[] {
+  const passages: Passage[] = [];
+  let headings: string[] = [];
+  let pending = '';
+  const flush = () => {
+    const path = joined(' › ', [...new Set([title, ...headings])]);
+    for (const body of split(pending, CHUNK_CHARACTERS))
+      passages.push({ type: 'documento', source, title: path, body, owner: -1 });
+    pending = '';
+  };
+  for (const paragraph of text.replace(/^#{1,6} .*$/gm, '\n$&\n').split(/\n\s*\n/)) {
+    const [, marks, heading = ''] = /^(#{1,6}) (.*)$/.exec(paragraph.trim()) ?? [];
+    if (marks || (pending.length >= SHORT_PARAGRAPH && !pending.endsWith(':'))) flush();
+    if (marks) headings = [...headings.slice(0, marks.length - 1), heading];
+    else pending = lines(pending, paragraph.trim());
+  }
+  if (passages.length === 0) pending ||= lines(headings);
+  flush();
+  return passages;
+}
+
+export function passagesOf({ about, services, questions = [], documents = [] }: Contents): Passage[] {
+  const language = rulesFor(about.language);
+  const asked = new Set<string>();
+  // Publishers attach one question to many services, and one copy of it is enough.
+  const answered = (list: Question[], from: Pick<Passage, 'source' | 'service_id' | 'owner'>): Passage[] =>
+    list
+      .filter(({ question, answer }) => !asked.has(question + answer) && asked.add(question + answer))
+      .flatMap(({ question, answer }) =>
+        split(answer, CHUNK_CHARACTERS).map((body) => ({ type: 'pregunta_respuesta', title: question, body, ...from })),
+      );
+
+  const ofServices = services.flatMap((service, owner) => {
+    const from = { source: service.name, service_id: service.id, owner };
+    const sections = sectionsOf(service, language).flatMap(([type, text]) =>
+      split(text, CHUNK_CHARACTERS).map((body) => ({ type, title: service.name, body, ...from })),
+    );
+    return [...sections, ...answered(service.questions ?? [], from)];
+  });
+  const loose = answered(questions, { source: about.source, owner: -1 });
+  return [...ofServices, ...loose, ...documents.flatMap(documentPassages)];
+}
+
+export const chunkOf = ({ type, title, body, source, service_id }: Passage): Chunk => ({
+  type,
+  text: title === body ? body : lines(title, body),
+  source,
+  service_id,
+});

@@ -1,0 +1,72 @@
+import type { Parts } from '../../storage/catalog-store.ts';
+import { Analyzer } from '../text/analyzer.ts';
+import { speller } from '../text/spelling.ts';
+import type { Language } from '../text/stop-words.ts';
+import { rarity } from './postings.ts';
+
+export type TermKind = 'service-term' | 'chunk-term';
+
+/** Both have one number for each entry of the index. */
+export interface KeywordScores {
+  scores: Float32Array;
+  /** The share of the query that the entry accounts for, from 0 to 1. Rare words count for more. */
+  coverage: Float32Array;
+}
+
+const MAX_QUERY_WORDS = 48;
+/** What a match counts for when it is not the word that was typed. */
+const TRUST = { respelt: 0.8, synonym: 0.6 };
+
+export class KeywordSearch {
+  readonly #parts: Parts;
+  readonly #analyzer: Analyzer;
+  #speller: ((word: string) => string[]) | undefined;
+
+  constructor(parts: Parts, language: Language) {
+    this.#parts = parts;
+    this.#analyzer = new Analyzer(language);
+  }
+
+  score(query: string, kind: TermKind, total: number): KeywordScores {
+    const scores = new Float32Array(total);
+    const coverage = new Float32Array(total);
+    const words = new Map(this.#analyzer.words(query).map((word) => [this.#analyzer.stem(word), word]));
+    let asked = 0;
+    for (const word of [...words.values()].slice(0, MAX_QUERY_WORDS)) {
+      const readings = this.#readings(word, kind);
+      const worth = rarity((readings[0]?.postings.length ?? 0) / 2, total);
+      asked += worth;
+      // An entry gets the best of a word's readings, not their sum.
+      const best = new Float32Array(total);
+      for (const { postings, trust } of readings) {
+        const weight = trust * Math.min(worth, rarity(postings.length / 2, total));
+        for (let at = 0; at < postings.length; at += 2) {
+          const entry = postings[at] ?? 0;
+          best[entry] = Math.max(best[entry] ?? 0, weight * (postings[at + 1] ?? 0));
+        }
+      }
+      for (let entry = 0; entry < total; entry++) {
+        if (!best[entry]) continue;
+        scores[entry] = (scores[entry] ?? 0) + (best[entry] ?? 0);
+        coverage[entry] = (coverage[entry] ?? 0) + worth;
+      }
+    }
+    return { scores, coverage: coverage.map((covered) => covered && covered / asked) };
+  }
+
+  /** The terms of the index that a word may stand for, the likeliest first. */
+  #readings(word: string, kind: TermKind): { postings: Float32Array; trust: number }[] {
+    const known = (terms: string[], trust: number) =>
+      [...new Set(terms)].flatMap((term) => {
+        const postings = this.#parts.numbers(kind, term);
+        return postings ? [{ postings, trust }] : [];
+      });
+    const term = this.#analyzer.stem(word);
+    const readings = [...known([term], 1), ...known(this.#analyzer.synonymsOf(term), TRUST.synonym)];
+    if (readings.length > 0) return readings;
+
+    this.#speller ??= speller(this.#parts.json<string[]>('whole', 'vocabulary') ?? []);
+    const respelt = this.#speller(word).map((near) => this.#analyzer.stem(near));
+    return known(respelt, TRUST.respelt);
+  }
+}

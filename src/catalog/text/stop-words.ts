@@ -1,0 +1,34 @@
+const setOf = (words: string) => new Set(words.trim().split(/\s+/));
+
+/** Folded. Words of grammar, and those that people wrap any request in: "hola, quisiera saber cómo puedo…". */
+export const STOP_WORDS = {
+  es: setOf(`
+    a al ante aquel aquella aqui asi aun aunque bajo cada como con contra cual cuales cualquier cuando cuanta cuantas
+    cuanto cuantos cuya cuyo de del desde donde adonde durante e el ella ellas ello ellos en entre esa esas ese eso esos
+    esta estas este esto estos hacia hasta la las le les lo los mas me mi mia mio mis mucha muchas mucho muchos muy nada
+    ni no nos nosotros nuestra nuestro nuestros o os otra otras otro otros para pero poco por porque pues que quien
+    quienes se segun si sin sobre su sus tal tambien tan tanto te ti toda todas todo todos tras tu tus u un una unas uno
+    unos usted ustedes y ya yo algo alguien algun alguna algunas alguno algunos ahora
+    ser soy eres es somos son era eran fue fueron sea sean sera seria sido estar estoy estamos estan estaba estaban
+    haber he has ha hemos han hay habia habian haya hayan hubo tener tengo tienes tiene tenemos tienen tenia tenga
+    hacer hago hace hacen hacemos hizo ir voy va vamos van poder puedo puedes puede podemos pueden podria debo debe
+    hola buenas buenos gracias favor oye oiga mire quiero quiere queremos queria quisiera querria necesito necesita
+    necesitamos gustaria saber dime digame decir decirme`),
+  pt: setOf(`
+    a ao aos as ate com como da das de do dos e ela elas ele eles em entre essa esse esta este eu isso isto ja la lhe mais
+    mas me meu meus minha minhas muito na nao nas no nos nossa nosso num numa o onde os ou para pra pela pelas pelo pelos
+    por porque quais qual quando quanto que quem se sem seu seus sobre sua suas tambem um uma umas uns voce
+    ser sou sao era foi estou estao ter tenho tem ha fazer faco faz posso pode devo vou
+    ola oi obrigado obrigada favor quero queria preciso gostaria saber`),
+  en: setOf(`
+    a about after all an and any as at before but by each for from he her here his how i if in into it its many me much my
+    no not of on or our s she so some t than that the their them then there these they this those to up we what when
+    where which who whom whose why with you your
+    am are be been being is was were do does did have has had can could may might must shall should will would get
+    hello hi please thanks want need like know tell`),
+};
+
+export type Language = keyof typeof STOP_WORDS;
+
+/** The language whose rules serve a tag such as `pt-BR`. Any other is searched by the Spanish ones. */
+export const rulesFor = (tag: string): Language => (/^pt\b/.test(tag) ? 'pt' : /^en\b/.test(tag) ? 'en' : 'es');

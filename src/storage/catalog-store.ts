@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Profile } from '../core/catalog.ts';
+import type { About } from '../core/service.ts';
+import type { Database } from './database.ts';
+import { isRunning } from './processes.ts';
+
+/** One import of a catalogue. Once ready, it never changes. */
+export interface Edition {
+  id: number;
+  name: string;
+  about: About;
+  services: number;
+  documents: number;
+  embedder: string | null;
+  dimensions: number | null;
+  stamp: string;
+}
+
+export type PartKind = 'service' | 'chunk' | 'whole' | 'service-term' | 'chunk-term' | 'vector';
+export type Part = [kind: PartKind, key: string, value: string | Float32Array];
+
+export interface Parts {
+  json<Value>(kind: PartKind, key: string): Value | undefined;
+  numbers(kind: PartKind, key: string): Float32Array | undefined;
+}
+
+type Row = Omit<Edition, 'about'> & { about: string };
+
+const ROWS_PER_TRANSACTION = 1000;
+const COLUMNS = 'id, name, about, services, documents, embedder, dimensions, stamp';
+
+const editionFrom = (row: Row): Edition => ({ ...row, about: JSON.parse(row.about) });
+
+/** A waiting process only polls for the lock, so it needs a gap between two of our transactions. */
+const letOthersWrite = (signal?: AbortSignal) => sleep(5, undefined, { signal });
+
+export class CatalogStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  list(): Edition[] {
+    const rows = this.#database.all<Row>(`SELECT ${COLUMNS} FROM catalogs WHERE state = 'ready' ORDER BY name`);
+    return rows.map(editionFrom);
+  }
+
+  /** Nothing means that the sample is in use. */
+  active(): Edition | undefined {
+    const sql = `SELECT ${COLUMNS} FROM catalogs WHERE state = 'ready' AND name = (SELECT name FROM catalog_choice)`;
+    const row = this.#database.get<Row>(sql);
+    return row && editionFrom(row);
+  }
+
+  choice(): { profile: Profile; changes: number } {
+    return this.#database.get('SELECT profile, changes FROM catalog_choice') ?? { profile: 'chunks', changes: 0 };
+  }
+
+  use(name: string | null): void {
+    this.#database.run('UPDATE catalog_choice SET name = ?, changes = changes + 1', name);
+  }
+
+  setProfile(profile: Profile): void {
+    this.#database.run('UPDATE catalog_choice SET profile = ?, changes = changes + 1', profile);
+  }
+
+  parts(id: number): Parts {
+    const sql = 'SELECT value FROM catalog_parts WHERE catalog = ? AND kind = ? AND key = ?';
+    const read = <Value>(kind: PartKind, key: string) =>
+      this.#database.get<{ value: Value }>(sql, id, kind, key)?.value;
+    return {
+      json: (kind, key) => JSON.parse(read<string>(kind, key) ?? 'null') ?? undefined,
+      numbers(kind, key) {
+        const bytes = read<ArrayBuffer>(kind, key);
+        return bytes && new Float32Array(bytes);
+      },
+    };
+  }
+
+  /** An edition's vectors, by the hash of their text. */
+  vectors(id: number): Map<string, Float32Array> {
+    const sql = "SELECT key, value FROM catalog_parts WHERE catalog = ? AND kind = 'vector'";
+    const rows = this.#database.all<{ key: string; value: ArrayBuffer }>(sql, id);
+    return new Map(rows.map(({ key, value }) => [key, new Float32Array(value)]));
+  }
+
+  /** The editions whose vectors can be used again. Those of an interrupted import count. */
+  embeddedWith(embedder: string): number[] {
+    const rows = this.#database.all<{ id: number }>('SELECT id FROM catalogs WHERE embedder = ? ORDER BY id', embedder);
+    return rows.map(({ id }) => id);
+  }
+
+  startDraft({ name, about, services, documents, embedder }: Omit<Edition, 'id' | 'stamp' | 'dimensions'>): number {
+    const sql = `INSERT INTO catalogs (name, state, writer_pid, about, services, documents, embedder)
+      VALUES (?, 'draft', ?, ?, ?, ?, ?)`;
+    return this.#database.run(sql, name, process.pid, JSON.stringify(about), services, documents, embedder).id;
+  }
+
+  async write(id: number, parts: Part[], signal: AbortSignal): Promise<void> {
+    for (let from = 0; from < parts.length; from += ROWS_PER_TRANSACTION) {
+      this.#database.transaction(() => {
+        for (const [kind, key, value] of parts.slice(from, from + ROWS_PER_TRANSACTION)) {
+          const stored =
+            typeof value === 'string' ? value : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+          this.#database.run('INSERT OR REPLACE INTO catalog_parts VALUES (?, ?, ?, ?)', id, kind, key, stored);
+        }
+      });
+      await letOthersWrite(signal);
+    }
+  }
+
+  /** The one step in which a draft replaces the edition before it and becomes the active catalogue. */
+  publish(id: number, name: string, dimensions: number | null): void {
+    this.#database.transaction(() => {
+      this.retire(name);
+      const sql = "UPDATE catalogs SET state = 'ready', dimensions = ? WHERE id = ? AND state = 'draft'";
+      if (this.#database.run(sql, dimensions, id).changes === 0)
+        throw new Error('Another process cleared this import away before it had finished. Run it again.');
+      this.use(name);
+    });
+  }
+
+  retire(name: string): void {
+    this.#database.run("UPDATE catalogs SET state = 'retired' WHERE name = ? AND state = 'ready'", name);
+  }
+
+  /** Deletes replaced editions, and the drafts of imports that died. `own` is the draft being written here. */
+  async sweep(own?: number): Promise<void> {
+    const database = this.#database;
+    const drafts = database.all<{ id: number; writer_pid: number }>(
+      "SELECT id, writer_pid FROM catalogs WHERE state = 'draft'",
+    );
+    for (const { id, writer_pid } of drafts) {
+      const abandoned = writer_pid === process.pid ? id !== own : !isRunning(writer_pid);
+      if (abandoned) database.run("UPDATE catalogs SET state = 'retired' WHERE id = ? AND state = 'draft'", id);
+    }
+    const some = 'DELETE FROM catalog_parts WHERE rowid IN (SELECT rowid FROM catalog_parts WHERE catalog = ? LIMIT ?)';
+    for (const { id } of database.all<{ id: number }>("SELECT id FROM catalogs WHERE state = 'retired'")) {
+      while (database.run(some, id, ROWS_PER_TRANSACTION).changes > 0) await letOthersWrite();
+      database.run('DELETE FROM catalogs WHERE id = ?', id);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import { PROFILES, type Profile } from '../core/catalog.ts';
+import type { ToolContext } from '../core/context.ts';
+
+type Context = Pick<ToolContext, 'catalog'>;
+
+export async function listRetrieverProfiles(context: Context) {
+  const catalog = await context.catalog();
+  const counts = await catalog.passageCounts();
+  const profiles = (Object.keys(PROFILES) as Profile[]).map((name) => ({
+    name,
+    description: PROFILES[name],
+    passages: counts[name],
+  }));
+  return { active: catalog.profile(), profiles };
+}
+
+export async function setRetrieverMode({ profile }: { profile: Profile }, context: Context) {
+  const catalog = await context.catalog();
+  const previous = catalog.profile();
+  const isEmpty = (await catalog.passageCounts())[profile] === 0;
+  catalog.setProfile(profile);
+  return { active: profile, previous, ...(isEmpty && { note: 'This catalogue has nothing for that profile.' }) };
+}
+
+export const resetRetriever = (context: Context) => setRetrieverMode({ profile: 'chunks' }, context);

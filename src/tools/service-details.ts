@@ -1,0 +1,147 @@
+/** The five detail tools. They look a service up by its id, never by likeness. */
+import { FULL_RESULT_CHARACTERS, fitted, page, RESULT_CHARACTERS } from '../catalog/fit.ts';
+import { wordsOf } from '../catalog/text/fold.ts';
+import { linkAloud } from '../catalog/text/read-aloud.ts';
+import type { ToolContext } from '../core/context.ts';
+import type { Office, Service, Variation } from '../core/service.ts';
+import { oneLine } from '../core/text.ts';
+import type { InputOf } from './built-in.ts';
+import { creditOf, gapsIn, referral } from './catalog-results.ts';
+
+type Context = Pick<ToolContext, 'catalog'>;
+
+const VARIATIONS_SHOWN = 3;
+
+async function lookUp(id: string, context: Context) {
+  const { about, service } = await (await context.catalog()).service(id.trim());
+  if (service) return { about, service, heading: { service_id: service.id, name: oneLine(service.name, 400) } };
+  const where = about.sample ? 'the sample catalogue (fictional data)' : `the catalogue of ${about.source}`;
+  const remedy = `Get the id from list_services. If it is not there either: ${referral(about)}`;
+  throw new Error(`There is no service with the id "${oneLine(id, 80)}" in ${where}. ${remedy}`);
+}
+
+function pricesOf({ costs = [] }: Variation) {
+  const prices = costs.flatMap(({ price }) => price ?? []).sort((a, b) => a - b);
+  return { price_min: prices[0] ?? null, price_max: prices.at(-1) ?? null };
+}
+
+/** What a service costs, when only its variations say. */
+function costOf({ variations = [] }: Service): string | undefined {
+  const lines = variations.flatMap(({ name, costs = [], currency = '' }) => {
+    const each = costs.map(({ concept, price }) =>
+      price === undefined ? concept : `${concept === name ? '' : concept} ${price} ${currency}`.trim(),
+    );
+    return each.length > 0 ? `${name}: ${each.join(', ')}` : [];
+  });
+  return lines.join('; ') || undefined;
+}
+
+export async function getServiceOverview({ service_id, full }: InputOf<'get_service_overview'>, context: Context) {
+  const { about, service, heading } = await lookUp(service_id, context);
+  const { institution, audience, time, deadline, result, notes, legal, variations = [] } = service;
+  const ofVariations = (field: 'requirements' | 'steps') =>
+    variations.flatMap((variation) => variation[field]?.map((item) => `${variation.name}: ${item}`) ?? []);
+  const main = {
+    description: service.description ?? null,
+    requirements: service.requirements ?? ofVariations('requirements'),
+    steps: service.steps ?? ofVariations('steps'),
+    cost: service.cost ?? costOf(service) ?? null,
+    updated: service.updated ?? null,
+  };
+  const { fields, leftOut } = fitted(
+    { institution, ...main, time, deadline, audience, result, notes, legal: full ? legal : undefined },
+    full ? FULL_RESULT_CHARACTERS : RESULT_CHARACTERS,
+  );
+  const rest = full ? 'ask_knowledge_base searches the rest.' : 'Call again with full=true for the rest.';
+  return {
+    ...heading,
+    ...fields,
+    available: {
+      variations: variations.length,
+      locations: service.offices?.length ?? 0,
+      digital_channels: service.channels?.length ?? 0,
+    },
+    ...(leftOut.length > 0 && { left_out: `${leftOut.join(', ')}. ${rest}` }),
+    ...gapsIn(main, about),
+    ...creditOf(about),
+  };
+}
+
+export async function listServiceVariations(input: InputOf<'list_service_variations'>, context: Context) {
+  const { about, service, heading } = await lookUp(input.service_id, context);
+  const variations = (service.variations ?? []).map((variation) => ({
+    name: variation.name,
+    audience: variation.audience ?? null,
+    costs: (variation.costs ?? []).map(({ concept, price }) => ({ concept, price: price ?? null })),
+    ...pricesOf(variation),
+    currency: variation.currency ?? null,
+    payment_methods: variation.payment_methods ?? [],
+    time: variation.time ?? null,
+    requirements: variation.requirements,
+    steps: variation.steps,
+  }));
+  const shown = page(variations, input.offset, input.limit ?? VARIATIONS_SHOWN);
+  const prices = shown.count > 0 ? { costs: shown.results.flatMap(({ costs }) => costs) } : { variations };
+  return { ...heading, ...shown, ...gapsIn(prices, about), ...creditOf(about) };
+}
+
+function officesNear(offices: Office[], place: string): Office[] {
+  const phrase = (text: string) => ` ${wordsOf(text).join(' ')} `;
+  const within = (text: (office: Office) => unknown[]) =>
+    offices.filter((office) => phrase(text(office).join(' ')).includes(phrase(place)));
+  // A street may be named after another town, so the offices that are in the place come first.
+  return [...new Set([...within(({ area }) => [area]), ...within(({ name, address }) => [name, address])])];
+}
+
+export async function getServiceLocations(input: InputOf<'get_service_locations'>, context: Context) {
+  const { about, service, heading } = await lookUp(input.service_id, context);
+  const { offices = [], offices_note } = service;
+  const place = input.near?.trim();
+  const near = place ? officesNear(offices, place) : offices;
+  const locations = (near.length > 0 ? near : offices).map(({ name, address, hours, area, phones }) => ({
+    name: name ?? null,
+    address: address ?? null,
+    hours: hours ?? null,
+    area,
+    phones,
+  }));
+  const shown = page(locations, input.offset);
+  const held = (field: 'address' | 'hours') => shown.results.flatMap((office) => office[field] ?? []);
+  return {
+    ...heading,
+    ...(near.length < 1 && offices.length > 0 && { near: `No office is listed in "${place}". These are elsewhere.` }),
+    ...shown,
+    also: offices_note && oneLine(offices_note, 600),
+    ...gapsIn(shown.count > 0 ? { address: held('address'), hours: held('hours') } : { locations }, about),
+    ...creditOf(about),
+  };
+}
+
+export async function getServiceDigitalChannel(input: InputOf<'get_service_digital_channel'>, context: Context) {
+  const { about, service, heading } = await lookUp(input.service_id, context);
+  const channels = (service.channels ?? []).map(({ name, url }) => ({
+    name,
+    url,
+    enlace_lectura: linkAloud(url, about.language),
+  }));
+  const gaps = gapsIn({ digital_channel: channels }, about);
+  return { ...heading, ...page(channels, input.offset), ...gaps, ...creditOf(about) };
+}
+
+export async function getServiceContact({ service_id }: InputOf<'get_service_contact'>, context: Context) {
+  const { about, service, heading } = await lookUp(service_id, context);
+  const { contact = {}, offices = [], institution } = service;
+  // Where the service has no line of its own, those of its offices are the way to reach it.
+  const ofOffices = (field: 'phones' | 'emails') => [...new Set(offices.flatMap((office) => office[field] ?? []))];
+  const main = {
+    phones: contact.phones ?? ofOffices('phones'),
+    emails: contact.emails ?? ofOffices('emails'),
+    hours: contact.hours ?? (offices.length === 1 && !contact.phones ? offices[0]?.hours : undefined) ?? null,
+  };
+  const borrowed = !contact.phones && main.phones.length > 0;
+  const details =
+    contact.note ?? (borrowed ? 'The phones are those of its offices: see get_service_locations.' : undefined);
+  const { fields, leftOut } = fitted({ institution, ...main, details }, RESULT_CHARACTERS / 3);
+  const left_out = leftOut.join(', ') || undefined;
+  return { ...heading, ...fields, left_out, ...gapsIn(main, about), ...creditOf(about) };
+}
