@@ -71,6 +71,16 @@ withJson(reminders.command('list', { isDefault: true }))
 withJson(reminders.command('cancel <id>'))
   .description('cancel a reminder')
   .action(run(async () => (await import('./src/commands/reminders.ts')).cancel));
+reminders
+  .command('watch')
+  .description('keep running, and deliver each reminder to the desktop and the terminal')
+  .option('--no-desktop', 'deliver to the terminal only')
+  .option('--json', 'print one JSON object for each reminder')
+  .action(run(async () => (await import('./src/commands/reminders-watch.ts')).watch));
+reminders
+  .command('export [file]')
+  .description('write the pending reminders as an iCalendar file (default: to stdout)')
+  .action(run(async () => (await import('./src/commands/reminders.ts')).exportCalendar));
 
 const history = program.command('history').description('list, show, export and delete stored conversations');
 withJson(history.command('list', { isDefault: true }))
@@ -84,6 +94,12 @@ history
   .command('delete <id>')
   .description('delete a conversation')
   .action(run(async () => (await import('./src/commands/history.ts')).remove));
+
+withJson(program.command('stats'))
+  .description('show calls, failures and times for each tool, and tokens for each model')
+  .option('--calls [n]', 'list the latest calls instead (default: 20)', wholeNumber)
+  .option('--clear', 'delete the logged calls and the cached results')
+  .action(run(async () => (await import('./src/commands/stats.ts')).stats));
 
 const keys = program.command('keys').description('store keys and credentials');
 keys
