@@ -8,6 +8,15 @@ import { type BuiltInCall, isBuiltIn } from './tools/built-in.ts';
 import { addDuration, getCurrentDatetime, timeBetween } from './tools/datetime.ts';
 import { getCurrentDate, getTime, greet } from './tools/phrases.ts';
 import { cancelReminder, listReminders, setReminder } from './tools/reminders.ts';
+import { listRetrieverProfiles, resetRetriever, setRetrieverMode } from './tools/retriever.ts';
+import {
+  getServiceContact,
+  getServiceDigitalChannel,
+  getServiceLocations,
+  getServiceOverview,
+  listServiceVariations,
+} from './tools/service-details.ts';
+import { askKnowledgeBase, listServices } from './tools/service-search.ts';
 
 /** Runs one call. It never throws: every failure comes back as a result that the model can act on. */
 export async function runTool(call: ToolCall, context: ToolContext): Promise<ToolOutcome> {
@@ -69,6 +78,28 @@ function dispatch({ name, input }: BuiltInCall, context: ToolContext): unknown {
       return import('./tools/web/weather.ts').then(({ getWeather }) => getWeather(input, context));
     case 'get_address':
       return import('./tools/web/address.ts').then(({ getAddress }) => getAddress(input, context));
+
+    case 'list_services':
+      return listServices(input, context);
+    case 'get_service_overview':
+      return getServiceOverview(input, context);
+    case 'list_service_variations':
+      return listServiceVariations(input, context);
+    case 'get_service_locations':
+      return getServiceLocations(input, context);
+    case 'get_service_digital_channel':
+      return getServiceDigitalChannel(input, context);
+    case 'get_service_contact':
+      return getServiceContact(input, context);
+    case 'ask_knowledge_base':
+      return askKnowledgeBase(input, context);
+
+    case 'list_retriever_profiles':
+      return listRetrieverProfiles(context);
+    case 'set_retriever_mode':
+      return setRetrieverMode(input, context);
+    case 'reset_retriever':
+      return resetRetriever(context);
 
     default:
       // This stops compiling when a schema has no case above.

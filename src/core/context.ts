@@ -1,3 +1,4 @@
+import type { Catalog } from './catalog.ts';
 import type { ToolRegistry } from './registry.ts';
 import type { ReminderStore } from './reminders.ts';
 import type { ToolCall, ToolSpec } from './tool.ts';
@@ -28,6 +29,7 @@ export interface ToolContext {
 
   // Each of these is opened on first use.
   reminders(): Promise<ReminderStore>;
+  catalog(): Promise<Catalog>;
 }
 
 export type Clock = Pick<ToolContext, 'now' | 'timezone'>;

@@ -4,6 +4,7 @@ import type { ToolContext } from '../../core/context.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { ReminderStore } from '../../core/reminders.ts';
 import type { App } from './app.ts';
+import { openCatalog } from './catalog.ts';
 import type { Toolbox } from './toolbox.ts';
 
 const DEFAULT_TOOL_TIMEOUT_SECONDS = 30;
@@ -44,6 +45,7 @@ export function contextFactory(
     credential: (name: string) => config.credential(name),
     redact: config.redact,
     reminders: lazily(() => openReminders(app)),
+    catalog: lazily(() => openCatalog(app)),
   };
   return (signal) => ({ ...shared, tools: toolbox.offered(), timezone: config.timezone, signal });
 }
