@@ -1,11 +1,12 @@
 import { UsageError } from '../core/errors.ts';
 import type { Database } from './database.ts';
+import { CATALOG_TABLES } from './tables/catalog.ts';
 import { CONVERSATION_TABLES } from './tables/conversations.ts';
 import { REMINDER_TABLES } from './tables/reminders.ts';
 import { TOOL_CALL_TABLES } from './tables/tool-calls.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry is never edited: add another. */
-const MIGRATIONS: string[][] = [[CONVERSATION_TABLES, REMINDER_TABLES, TOOL_CALL_TABLES]];
+const MIGRATIONS: string[][] = [[CONVERSATION_TABLES, REMINDER_TABLES, TOOL_CALL_TABLES, CATALOG_TABLES]];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
 

@@ -1,5 +1,7 @@
+import { catalogOn } from '../../src/catalog/open-catalog.ts';
 import { ToolRegistry } from '../../src/core/registry.ts';
 import { runTool } from '../../src/run-tool.ts';
+import { CatalogStore } from '../../src/storage/catalog-store.ts';
 import { scratchDatabase } from '../../src/storage/open-database.ts';
 import { StoredReminders } from '../../src/storage/reminder-store.ts';
 import { builtInTools } from '../../src/tools/built-in.ts';
@@ -9,6 +11,7 @@ export function testContext({ at = '2027-03-10T09:00:00Z', extra = [], ...overri
   const registry = new ToolRegistry();
   for (const tool of extra) registry.register(tool);
   const reminders = new StoredReminders(scratchDatabase());
+  const catalog = catalogOn(new CatalogStore(scratchDatabase()));
   return {
     tools: [...builtInTools, ...extra],
     registry,
@@ -22,6 +25,7 @@ export function testContext({ at = '2027-03-10T09:00:00Z', extra = [], ...overri
     credential: () => undefined,
     redact: (text) => text,
     reminders: async () => reminders,
+    catalog: async () => catalog,
     ...overrides,
   };
 }

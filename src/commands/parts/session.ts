@@ -9,6 +9,7 @@ import { bundledAgents } from '../../generated/agents.ts';
 import { jsonView } from '../../terminal/json-view.ts';
 import { turnView } from '../../terminal/turn-view.ts';
 import type { App } from './app.ts';
+import { catalogFacts } from './catalog.ts';
 import { contextFactory, languageOf } from './context.ts';
 import { openDispatch } from './dispatch.ts';
 import { openLab } from './lab.ts';
@@ -51,6 +52,7 @@ export async function openSession(app: App, own: SessionOptions = {}): Promise<S
   const language = languageOf(app, agent.language);
   const contextFor = contextFactory(app, { ...toolbox, confirm: own.confirm ?? toolbox.confirm });
   const instructions = [options.system ?? agent.instructions, own.instructions ?? []].flat();
+  const namesCatalog = /\{\{(catalog|country|variety|portal|help_line)\}\}/.test(`${instructions} ${agent.greeting}`);
 
   const lab = await openLab(app);
   const logged = openDispatch(app, (): string | null => session.transcript.id);
@@ -77,7 +79,7 @@ export async function openSession(app: App, own: SessionOptions = {}): Promise<S
     usage: NO_USAGE,
     toolbox,
     language,
-    facts: async () => ({ language }),
+    facts: async () => ({ language, ...(namesCatalog && (await catalogFacts(app))) }),
 
     async turn(prompt, signal, listener) {
       if (prompt.length > LIMITS.promptCharacters) {
