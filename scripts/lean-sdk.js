@@ -1,10 +1,12 @@
 // An esbuild plugin that takes two start-up costs out of the Anthropic SDK. The end-to-end tests run the result.
 import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 
-const FILES = /@anthropic-ai[\\/]sdk[\\/](client|core[\\/]middleware|internal[\\/](trace-)?headers)\.mjs$/;
+const HEADERS = fileURLToPath(new URL('../src/net/lean-headers.ts', import.meta.url));
+const FILES = /@anthropic-ai[\\/]sdk[\\/](client|(core|internal)[\\/].*)\.mjs$/;
 
 /** Reading these globals loads all of Node's `fetch`. Our bodies are always JSON, so none is a form or a stream. */
-const LEAN_GLOBALS = "import { Headers } from 'headers-polyfill'; class FormData {}\n";
+const LEAN_GLOBALS = `import { LeanHeaders as Headers } from ${JSON.stringify(HEADERS)}; class FormData {}\n`;
 const BODY_KINDS = /globalThis\.(ReadableStream|Blob) &&/g;
 
 /** The client builds every part of the API. Without those lines, the parts that we never call are shaken out. */

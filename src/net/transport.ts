@@ -3,10 +3,10 @@
  * and gives up on a slow local model after 300 s. This one has no time-outs: callers set theirs with a signal.
  */
 import type { IncomingMessage } from 'node:http';
-import { Headers as LeanHeaders } from 'headers-polyfill';
 import { codeOf } from '../core/errors.ts';
 import { version } from '../package-files.ts';
 import { agentFor, moduleFor } from './connections.ts';
+import { entriesOf, LeanHeaders } from './lean-headers.ts';
 
 export { agentFor, connectAhead } from './connections.ts';
 
@@ -89,8 +89,7 @@ async function send(url: URL, outgoing: Outgoing): Promise<Incoming> {
 async function exchange(address: string | URL, init: RequestInit): Promise<Incoming> {
   const outgoing: Outgoing = {
     method: init.method,
-    headers:
-      Symbol.iterator in Object(init.headers) ? [...(init.headers as Headers)] : Object.entries(init.headers ?? {}),
+    headers: entriesOf(init.headers),
     body:
       typeof init.body === 'string'
         ? init.body
@@ -99,7 +98,6 @@ async function exchange(address: string | URL, init: RequestInit): Promise<Incom
           : undefined,
     signal: init.signal ?? undefined,
   };
-  outgoing.headers = outgoing.headers.map(([name, value]) => [name.toLowerCase(), value]);
 
   let incoming = await send(new URL(address), outgoing);
   for (let redirects = 0; redirects < MAX_REDIRECTS && init.redirect !== 'manual'; redirects++) {
