@@ -1,31 +1,94 @@
-import type { Consumer } from '../core/events.ts';
-import { type Block, callsIn } from '../core/messages.ts';
-import { counted, oneLine } from '../core/text.ts';
+/** `--trace`: each step of the loop. It is meant for a projector, so nothing is dim and no line runs off the screen. */
+import type { Consumer, EventOf, LoopEvent } from '../core/events.ts';
+import { callsIn, resultsIn, textIn } from '../core/messages.ts';
+import type { Usage } from '../core/model.ts';
+import { parsedIfJson } from '../core/results.ts';
+import { counted, grouped, oneLine } from '../core/text.ts';
+import type { ToolOutcome } from '../core/tool.ts';
 import { paint } from '../terminal/paint.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import { laidOut } from './json-layout.ts';
 
-function sent(block: Block): string[] {
-  if (block.type === 'text') return [`user: ${oneLine(block.text, 200)}`];
-  return block.type === 'tool_result' ? [`tool_result for ${block.tool_use_id}`] : [];
+const MARGIN = 13;
+const RULE = 60;
+const ROWS_OF_A_RESULT = 14;
+
+/** Who answered a call. */
+export function routeOf({ route, stepper, is_error }: ToolOutcome): string {
+  if (stepper && stepper.action !== 'edited') return `${stepper.action} in the stepper`;
+  const taker = route ? `via the ${route}` : is_error ? 'stopped before the switch' : 'from the cache';
+  return stepper ? `edited in the stepper, ${taker}` : taker;
 }
 
-/** `--trace`: each step of the loop, with what was newly sent and what came back. */
+export const tokensOf = ({ input_tokens, output_tokens, cached_tokens }: Usage): string =>
+  `${grouped(input_tokens)} tokens in${cached_tokens ? ` (${grouped(cached_tokens)} cached)` : ''}, ${grouped(output_tokens)} out`;
+
+/** Breaks a line at spaces where it can, and keeps its indentation. */
+function wrapped(line: string, width: number): string[] {
+  if (line.length <= width) return [line];
+  const indent = ' '.repeat(Math.min(line.search(/\S|$/) + 2, width / 2));
+  const room = width - indent.length;
+  const pieces = line.trim().match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S{1,${room}}`, 'gu')) ?? [];
+  return pieces.map((piece, n) => (n === 0 ? indent.slice(2) : indent) + piece);
+}
+
 export function traceView(terminal: Terminal): Consumer {
-  return (event) => {
-    if (event.type === 'request') {
-      terminal.say(
-        paint.bold(
-          `── step ${event.step} ── ${counted(event.messages.length, 'message')}, ${counted(event.tools.length, 'tool')}`,
-        ),
-      );
-      for (const line of event.messages.at(-1)?.content.flatMap(sent) ?? []) terminal.say(`sent    ${line}`);
+  let setup: string | undefined;
+  const width = () => (terminal.showsAnswer ? Math.max(20, terminal.columns - MARGIN - 1) : Number.POSITIVE_INFINITY);
+  const fitted = (lines: string[]) => lines.flatMap((line) => wrapped(line, width()));
+  const rule = (title: string) =>
+    terminal.say(paint.bold(`── ${title} `.padEnd(Math.min(RULE, terminal.columns - 1), '─')));
+
+  function row(label: string, colour: (text: string) => string, lines: string[]): void {
+    const margin = (n: number) => (n === 0 ? colour(label) + ' '.repeat(MARGIN - label.length) : ' '.repeat(MARGIN));
+    terminal.say(lines.map((line, n) => margin(n) + line).join('\n'));
+  }
+
+  /** A pipe gets all of a value on one line. A screen gets its start, laid out. */
+  function body(value: unknown): string[] {
+    const lines = fitted(typeof value === 'string' ? value.split('\n') : laidOut(value, width()));
+    if (!terminal.showsAnswer || lines.length <= ROWS_OF_A_RESULT + 1) return lines;
+    return [...lines.slice(0, ROWS_OF_A_RESULT), `… ${lines.length - ROWS_OF_A_RESULT} more lines`];
+  }
+
+  function newlySent({ system, tools, messages }: EventOf<'request'>): string[] {
+    const { role, content = [] } = messages.at(-1) ?? {};
+    const answered = resultsIn(content).map(({ tool_use_id }) => tool_use_id);
+    const said = role === 'user' ? `user: ${oneLine(textIn(content), 300)}` : 'nothing new';
+    const news = answered.length > 0 ? `tool_result for ${answered.join(', ')}` : said;
+    const now = JSON.stringify([system, tools]);
+    const given = now === setup ? [] : [`the system prompt and ${counted(tools.length, 'tool schema')}`];
+    const earlier = messages.length > 1 ? [`${counted(messages.length - 1, 'earlier message')}, and`] : [];
+    setup = now;
+    return [...given, [...earlier, news].join(' ')];
+  }
+
+  return (event: LoopEvent) => {
+    switch (event.type) {
+      case 'request':
+        rule(`step ${event.step}`);
+        return row('sent', paint.blue, fitted(newlySent(event)));
+      case 'reply': {
+        const calls = callsIn(event.content).length;
+        const stop = calls > 1 ? `${event.stop}, ${calls} calls at once` : event.stop;
+        return row(
+          'stop reason',
+          paint.magenta,
+          fitted([`${stop} · ${grouped(event.ms)} ms · ${tokensOf(event.usage)}`]),
+        );
+      }
+      case 'tool_use':
+        return row('tool_use', paint.cyan, [`${paint.bold(event.name)} · ${event.id}`, ...body(event.input)]);
+      case 'tool_result': {
+        const facts = [event.name, ...(event.is_error ? ['error'] : []), routeOf(event), `${grouped(event.ms)} ms`];
+        const content = terminal.showsAnswer ? parsedIfJson(event.content) : event.content;
+        return row('tool_result', event.is_error ? paint.red : paint.green, [
+          ...fitted([facts.join(' · ')]),
+          ...body(content),
+        ]);
+      }
+      case 'done':
+        return rule(`${event.reason} after ${counted(event.steps, 'step')} · ${tokensOf(event.usage)}`);
     }
-    if (event.type === 'reply') {
-      const { input_tokens, output_tokens } = event.usage;
-      const calls = counted(callsIn(event.content).length, 'call');
-      terminal.say(`stop    ${event.stop}, ${calls}, ${event.ms} ms, ${input_tokens} tokens in, ${output_tokens} out`);
-    }
-    if (event.type === 'tool_use') terminal.say(`tool_use ${paint.cyan(event.name)} ${JSON.stringify(event.input)}`);
-    if (event.type === 'tool_result') terminal.say(`result  ${event.name}, ${event.ms} ms: ${event.content}`);
   };
 }

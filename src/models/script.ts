@@ -6,6 +6,8 @@ import { oneLine } from '../core/text.ts';
 import type { ScriptedReply } from './script-file.ts';
 import { scriptedModel } from './scripted.ts';
 
+export class ScriptEnded extends Error {}
+
 const plain = (prompt: string) => prompt.normalize().toLowerCase().replace(/\s+/g, ' ').trim();
 
 /** The tools that are described differently today. */
@@ -53,10 +55,12 @@ export function scriptModel(label: string, replies: ScriptedReply[]): Model {
       : undefined;
   }
 
+  const ended = () =>
+    new ScriptEnded(`The script has no more replies here. Add one to ${label}, or use another model.`);
   const player = scriptedModel(label, ({ messages }) => {
     const reply = replies[next++];
-    if (reply) return reply.content(answeredCalls(messages));
-    throw new Error(`The script has no more replies. Add one to ${label}, or choose another model with --model.`);
+    if (!reply) throw ended();
+    return reply.content(answeredCalls(messages));
   });
 
   return {
@@ -70,8 +74,8 @@ export function scriptModel(label: string, replies: ScriptedReply[]): Model {
         const message = caveat(prompt, request);
         if (message) await emit({ type: 'notice', message });
       } else if (replies[next]?.prompt !== undefined) {
-        // The recording of this turn ended here, and what follows belongs to another.
-        return scriptedModel(label, () => []).reply(request, emit);
+        // What follows belongs to another turn.
+        throw ended();
       }
       return player.reply(request, emit);
     },

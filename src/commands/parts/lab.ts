@@ -11,5 +11,16 @@ export interface Lab {
 }
 
 export async function openLab({ options, terminal }: App): Promise<Lab> {
-  return options.trace ? { view: (await import('../../lab/trace.ts')).traceView(terminal) } : {};
+  const trace = options.trace ? (await import('../../lab/trace.ts')).traceView(terminal) : undefined;
+  const wire = options.traceWire ? (await import('../../lab/wire.ts')).wireTrace(terminal) : undefined;
+  const stepper = options.step ? (await import('../../lab/stepper.ts')).stepper(terminal) : undefined;
+  return {
+    async view(event) {
+      if (event.type === 'user') stepper?.pauseAgain();
+      await wire?.view(event);
+      await trace?.(event);
+    },
+    wrapDispatch: stepper?.wrapDispatch,
+    wrapFetch: wire?.wrapFetch,
+  };
 }

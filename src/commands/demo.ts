@@ -1,0 +1,44 @@
+import { demoModel } from '../lab/demo/demo-model.ts';
+import { demoWords } from '../lab/demo/words.ts';
+import { paint } from '../terminal/paint.ts';
+import { type App, withScratchData } from './parts/app.ts';
+import { languageOf, openReminders } from './parts/context.ts';
+import { asJsonLines, checkWritable, isPagePath, pageFor, storedRecording, writeExport } from './parts/recordings.ts';
+import { exitStatusOf, openSession } from './parts/session.ts';
+
+/** Slow enough to follow on a screen. A pipe gets it all at once. */
+const WORD_MS = 25;
+
+const LABEL = `This is a scripted model: it computes each call from the results before it.
+The loop and the tools are real. Nothing is stored, and no network is used.`;
+const NEXT = `See every step:      vuelta demo --trace
+Stop at each call:   vuelta demo --step
+Be the model:        vuelta --model human`;
+
+export async function demo(app: App<{ export?: string }>): Promise<number> {
+  const { terminal, signal } = app;
+  const { trace, step, json, lang, export: path } = app.options;
+  if (path) checkWritable(path);
+  const words = demoWords(languageOf(app));
+  // The first-run menu comes here with a chat's options, which are not the demo's.
+  const scratch = withScratchData({ ...app, options: { trace, step, json, lang } });
+  const session = await openSession(scratch, { model: demoModel(words, terminal.showsAnswer && !json ? WORD_MS : 0) });
+
+  // This reminder ends with the demo, so the advice to start a watcher for it would mislead.
+  (await openReminders(scratch)).noteWatching();
+
+  terminal.say(`${paint.bold('vuelta demo')} · model ${session.model.name}\n${LABEL}`);
+  let status = 0;
+  for (const prompt of [words.reminderPrompt, words.servicePrompt]) {
+    terminal.say(`\n${paint.bold(`${paint.green('>')} ${prompt}`)}`);
+    status = exitStatusOf(await session.turn(prompt, signal));
+    if (status !== 0) break;
+  }
+
+  if (path) {
+    const recording = await storedRecording(scratch);
+    writeExport(app, path, isPagePath(path) ? await pageFor(recording) : asJsonLines([recording]));
+  }
+  if (status === 0 && terminal.interactive && !trace && !step) terminal.say(`\n${NEXT}`);
+  return status;
+}

@@ -1,0 +1,62 @@
+/** What `vuelta eval` is given: its cases, and what to compare. */
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { UsageError } from '../../core/errors.ts';
+import { readRecords } from '../../files/records.ts';
+import { CASE_FORM, type RoutingCase, writtenCase } from '../../lab/eval/cases.ts';
+import { readDescriptions } from '../../lab/eval/descriptions.ts';
+import { isLeaderboardCase, leaderboardCases } from '../../lab/eval/leaderboard.ts';
+import type { Contender } from '../../lab/eval/run-case.ts';
+import { packageFile } from '../../package-files.ts';
+import type { App } from './app.ts';
+import { openModel } from './model.ts';
+import type { Session } from './session.ts';
+import { type Toolbox, toolNamed } from './toolbox.ts';
+
+const MODEL_SPEC = /^(anthropic|gemini|openai|local|human|script)(:|$)/;
+
+/** With no file, the cases that ship with the package. */
+export async function readCases(file: string | undefined, answers: string | undefined): Promise<RoutingCase[]> {
+  const path = file ?? packageFile('assets', 'routing-cases.jsonl');
+  const records = await readRecords(path);
+  if (records.length === 0) throw new UsageError(`${path} holds no cases. ${CASE_FORM}`);
+  return records.some(isLeaderboardCase) ? leaderboardCases(records, path, answers) : records.map(writtenCase);
+}
+
+/** A case that expects a tool which is not on offer could only fail, and would blame the model for it. */
+export function offerExpectedTools({ options, terminal }: App, toolbox: Toolbox, cases: RoutingCase[]): void {
+  const expected = cases.flatMap(({ own, expect, where }) =>
+    own ? [] : expect.map(({ name }) => toolNamed(toolbox.all, name, where).name),
+  );
+  const offered = toolbox.offered().map(({ name }) => name);
+  const missing = [...new Set(expected)].filter((name) => !offered.includes(name));
+  if (missing.length === 0) return;
+  const isChosen = options.tools !== undefined || options.agent !== undefined;
+  if (!isChosen) toolbox.offer([...offered, ...missing]);
+  const outcome = isChosen
+    ? 'Not on offer, so the cases that expect them will fail'
+    : 'Also on offer, since cases expect them';
+  terminal.warn(`${outcome}: ${missing.join(', ')}.`);
+}
+
+export async function contendersFor(
+  app: App<{ compare?: string }>,
+  session: Session,
+  cases: RoutingCase[],
+): Promise<Contender[]> {
+  const { compare } = app.options;
+  const first: Contender = { label: session.model.name, model: session.model, describe: (tools) => tools };
+  if (compare === undefined) return [first];
+  if (MODEL_SPEC.test(compare)) {
+    const model = await openModel(app, { spec: compare });
+    return [first, { ...first, label: model.name, model }];
+  }
+  if (!/[./\\]/.test(compare) && !existsSync(compare)) {
+    throw new UsageError(
+      `--compare takes a model, such as gemini, or a file of descriptions. "${compare}" is neither.`,
+    );
+  }
+  const known = [...session.toolbox.all, ...cases.flatMap(({ own }) => own?.tools ?? [])];
+  const describe = await readDescriptions(compare, new Set(known.map(({ name }) => name)));
+  return [first, { ...first, label: `with ${basename(compare)}`, describe }];
+}

@@ -1,0 +1,85 @@
+/** Routing cases: a prompt, and the calls that it should lead to. */
+import { UsageError } from '../../core/errors.ts';
+import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import type { ToolSchema } from '../../core/tool.ts';
+import { checked, type FileRecord } from '../../files/records.ts';
+
+export interface ExpectedCall {
+  name: string;
+  /** For the report. `accepts` decides. */
+  input?: JsonObject;
+  accepts(input: JsonObject): boolean;
+}
+
+export interface RoutingCase {
+  where: string;
+  id?: string;
+  prompt: string;
+  expect: ExpectedCall[];
+  /** Tools that may also be called without counting as needless. */
+  allow: string[];
+  /** A leaderboard case brings its own instructions and tools, which have no code. */
+  own?: { system: string; tools: ToolSchema[] };
+}
+
+interface WrittenCase {
+  prompt: string;
+  expect: { name: string; input?: JsonObject }[];
+  allow?: string[];
+}
+
+export const CASE_FORM = 'A case looks like {"prompt":"…","expect":[{"name":"…","input":{}}]}.';
+const EXPECTED = {
+  type: 'object',
+  properties: { name: { type: 'string' }, input: { type: 'object' } },
+  required: ['name'],
+  // A misspelt "input" would let any arguments pass.
+  additionalProperties: false,
+};
+const WRITTEN_CASE = {
+  type: 'object',
+  properties: {
+    prompt: { type: 'string' },
+    expect: { type: 'array', items: EXPECTED },
+    allow: { type: 'array', items: { type: 'string' } },
+  },
+  required: ['prompt', 'expect'],
+};
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d)?)?$/;
+const folded = (value: unknown) => String(value).normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().trim();
+
+/** Fields that are not named do not count, nor do case and accents. A date matches any time on that day. */
+export function fits(expected: unknown, given: unknown): boolean {
+  if (Array.isArray(expected)) {
+    return (
+      Array.isArray(given) && given.length === expected.length && expected.every((item, n) => fits(item, given[n]))
+    );
+  }
+  if (isJsonObject(expected)) {
+    return isJsonObject(given) && Object.entries(expected).every(([key, value]) => fits(value, given[key]));
+  }
+  if (expected === null) return given === undefined || given === null;
+  if (given === undefined || typeof given === 'object') return false;
+  if (typeof expected === 'string' && ISO_DATE.test(expected)) {
+    return String(given)
+      .replace(' ', 'T')
+      .replace(/(T\d\d:\d\d)(?!:)/, '$1:00')
+      .startsWith(expected);
+  }
+  return folded(expected) === folded(given);
+}
+
+export function writtenCase(record: FileRecord): RoutingCase {
+  const { prompt, expect, allow = [] } = checked<WrittenCase>(record, WRITTEN_CASE, CASE_FORM);
+  if (prompt.trim() === '') throw new UsageError(`${record.where}: "prompt" is blank. ${CASE_FORM}`);
+  const expected = expect.map((call) => ({ ...call, accepts: (given: JsonObject) => fits(call.input ?? {}, given) }));
+  return { where: record.where, prompt, expect: expected, allow };
+}
+
+/** Evenly spaced, so that a sample is the same each time and covers the whole file. */
+export function sampleOf<Item>(items: Item[], size = items.length): Item[] {
+  if (size >= items.length) return items;
+  const picked = new Set(Array.from({ length: size }, (_, n) => Math.floor((n * items.length) / size)));
+  return items.filter((_, index) => picked.has(index));
+}

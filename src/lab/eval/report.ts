@@ -1,0 +1,83 @@
+/** An evaluation as a person reads it. */
+import { counted, grouped, oneLine } from '../../core/text.ts';
+import { table } from '../../terminal/layout.ts';
+import { paint } from '../../terminal/paint.ts';
+import { NO_TOOL } from './judge.ts';
+import type { CaseResult } from './run-case.ts';
+import type { Change, Summary } from './summary.ts';
+
+type Outcome = Omit<CaseResult, 'pairs'>;
+
+const mark = (passed: boolean) => (passed ? paint.green('✓') : paint.red('✗'));
+const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
+
+function faultOf({ error, expect, right_tool, right_arguments }: Outcome): string {
+  if (error) return 'the model failed';
+  if (!right_tool && expect.length > 0) return 'wrong or missing tool';
+  return right_tool && !right_arguments ? 'wrong arguments' : 'needless call';
+}
+
+export const progressLine = (result: Outcome, position: string): string =>
+  `${position} ${mark(result.passed)} ${oneLine(result.prompt, 60)} ${paint.dim(seconds(result.ms))}`;
+
+function failureLines(result: Outcome): string {
+  const shown = (calls: Outcome['expect']) =>
+    calls
+      .map(({ name, input }) => (input ? `${name} ${oneLine(JSON.stringify(input), 200)}` : name))
+      .join('\n           ');
+  const problem = result.error ?? result.calls.find((call) => call.problem)?.problem;
+  return [
+    `${mark(false)} ${oneLine(result.prompt, 200)} ${paint.red(`(${faultOf(result)})`)}`,
+    `  expected ${shown(result.expect) || 'no call'}`,
+    `  got      ${shown(result.calls) || `no call${result.text && `: ${oneLine(result.text, 100)}`}`}`,
+    ...(problem ? [`  ${oneLine(problem, 300)}`] : []),
+  ].join('\n');
+}
+
+/** A row for each tool, not a grid: twenty tools would fit no screen, and nearly all of their cells would be empty. */
+function confusionTable({ confusion }: Summary): string {
+  const rows = Object.entries(confusion).map(([expected, called]) => {
+    const others = Object.entries(called).filter(([name]) => name !== expected);
+    const instead = others.sort((a, b) => b[1] - a[1]).map(([name, count]) => `${name} ${count}`);
+    return [expected, String(called[expected] ?? 0), instead.join(', ')] as const;
+  });
+  rows.sort(([a], [b]) => Number(a === NO_TOOL) - Number(b === NO_TOOL) || (a < b ? -1 : 1));
+  const shown = rows.length > 30 ? rows.filter(([, , instead]) => instead) : rows;
+  const left =
+    shown.length < rows.length ? `\n${counted(rows.length - shown.length, 'other tool')} had no confusion.` : '';
+  return table([['expected', 'right', 'called instead'].map(paint.bold), ...shown.map((row) => [...row])]) + left;
+}
+
+function figuresTable(summaries: Summary[]): string {
+  const share = (part: number, { total }: Summary) => `${part}/${total} (${Math.round((100 * part) / (total || 1))}%)`;
+  const row = (title: string, cell: (summary: Summary) => string) => [title, ...summaries.map(cell)];
+  const ifAny = (title: string, key: 'errors' | 'unstable') =>
+    summaries.some((summary) => summary[key] > 0) ? [row(title, (summary) => String(summary[key]))] : [];
+  return table([
+    row('', ({ model }) => paint.bold(model)),
+    row('passed', (summary) => paint.bold(share(summary.passed, summary))),
+    row('right tool', (summary) => share(summary.right_tool, summary)),
+    row('right arguments', (summary) => share(summary.right_arguments, summary)),
+    row('needless calls', ({ needless_calls }) => String(needless_calls)),
+    ...ifAny('model errors', 'errors'),
+    ...ifAny('unstable cases', 'unstable'),
+    row('time', ({ ms, median_ms }) => `${seconds(ms)}, median ${seconds(median_ms)}`),
+    row('tokens', ({ usage }) => `${grouped(usage.input_tokens)} in, ${grouped(usage.output_tokens)} out`),
+  ]);
+}
+
+function changeList(changes: Change[]): string {
+  const lines = changes.map(
+    ({ prompt, before, after }) =>
+      `${oneLine(prompt, 200)}\n  ${mark(before.passed)} ${before.tools} → ${mark(after.passed)} ${after.tools}`,
+  );
+  return [paint.bold(`Prompts that now go elsewhere: ${changes.length}`), ...lines].join('\n');
+}
+
+export function report(summaries: Summary[], changes?: Change[]): string {
+  const details = summaries.flatMap((summary) => [
+    ...new Set(summary.cases.filter(({ passed }) => !passed).map(failureLines)),
+    `${paint.bold(`Confusion table of ${summary.model}`)}\n${confusionTable(summary)}`,
+  ]);
+  return [...details, ...(changes ? [changeList(changes)] : []), figuresTable(summaries)].join('\n\n');
+}

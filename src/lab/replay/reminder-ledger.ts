@@ -1,0 +1,58 @@
+/**
+ * The reminders that a recording itself accounts for. A replay starts from an empty store, so it knows no others,
+ * and gives these other ids.
+ */
+import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import { fieldsOf } from '../../core/results.ts';
+import type { ToolCall, ToolOutcome } from '../../core/tool.ts';
+
+const idsListed = ({ results }: JsonObject) => (Array.isArray(results) ? results.map((item) => String(item?.id)) : []);
+
+export class ReminderLedger {
+  /** By recorded id. */
+  readonly #reminders = new Map<string, { scratchId: string; dueAt: number; isCancelled: boolean }>();
+
+  /** True when the recorded result rests on something that happened outside the conversation. */
+  lacksStateFor({ name, input }: ToolCall, recorded: ToolOutcome, now: number): boolean {
+    const result = fieldsOf(recorded.content);
+    if (name === 'set_reminder')
+      return /already existed/.test(String(result.note)) && !this.#reminders.has(String(result.id));
+    if (name === 'cancel_reminder' && recorded.route) {
+      const known = this.#reminders.get(String(input.id));
+      return !known || (recorded.is_error && !known.isCancelled);
+    }
+    if (name !== 'list_reminders' || recorded.is_error) return false;
+
+    const pending = [...this.#reminders].filter(([, { isCancelled }]) => !isCancelled);
+    const listed = idsListed(result);
+    return pending.length !== listed.length || pending.some(([id, { dueAt }]) => !listed.includes(id) || dueAt <= now);
+  }
+
+  inScratchIds(call: ToolCall): ToolCall {
+    const known = call.name === 'cancel_reminder' ? this.#reminders.get(String(call.input.id)) : undefined;
+    return known ? { ...call, input: { ...call.input, id: known.scratchId } } : call;
+  }
+
+  /** Takes note of a call that was run again, and gives its result with the ids of the recording. */
+  inRecordedIds({ name, input }: ToolCall, recorded: ToolOutcome, today: ToolOutcome): ToolOutcome {
+    if (!['set_reminder', 'list_reminders', 'cancel_reminder'].includes(name)) return today;
+    const [before, now] = [fieldsOf(recorded.content), fieldsOf(today.content)];
+    if (name === 'set_reminder' && !recorded.is_error && !today.is_error) {
+      this.#reminders.set(String(before.id), {
+        scratchId: String(now.id),
+        dueAt: Date.parse(String(now.due)),
+        isCancelled: false,
+      });
+    }
+    const cancelled = name === 'cancel_reminder' ? this.#reminders.get(String(input.id)) : undefined;
+    if (cancelled && !today.is_error) cancelled.isCancelled = true;
+
+    const recordedId = (id: unknown) => [...this.#reminders].find(([, { scratchId }]) => scratchId === id)?.[0] ?? id;
+    const mapped = (item: unknown) =>
+      isJsonObject(item) && 'id' in item ? { ...item, id: recordedId(item.id) } : item;
+    if (Array.isArray(now.results)) now.results = now.results.map(mapped);
+    if (cancelled && typeof now.error === 'string')
+      now.error = now.error.replace(cancelled.scratchId, String(input.id));
+    return { ...today, content: JSON.stringify(mapped(now)) };
+  }
+}

@@ -1,0 +1,31 @@
+import type { EventOf } from '../core/events.ts';
+import { resultBlock } from '../core/history.ts';
+import { callsIn, type Message, userMessage } from '../core/messages.ts';
+import { EFFECT_UNKNOWN, failure } from '../core/outcomes.ts';
+import type { RecordedEvent, Setup } from '../core/record.ts';
+import type { ToolOutcome } from '../core/tool.ts';
+
+/**
+ * Requests are not stored, since each repeats all that came before it. This puts one back before each reply.
+ * As in the loop, `messages` is the growing history itself: read it before taking the next event.
+ */
+export function* withRequests(events: RecordedEvent[]): Generator<RecordedEvent | EventOf<'request'>> {
+  const messages: Message[] = [];
+  const outcomes = new Map<string, ToolOutcome>();
+  let setup: Setup = { type: 'setup', system: '', tools: [] };
+
+  for (const event of events) {
+    const open = event.type === 'user' || event.type === 'reply' ? callsIn(messages.at(-1)?.content ?? []) : [];
+    const results = open.map(({ id }) => resultBlock(id, outcomes.get(id) ?? failure(EFFECT_UNKNOWN)));
+    if (results.length > 0) messages.push({ role: 'user', content: results });
+
+    if (event.type === 'setup') setup = event;
+    if (event.type === 'user') messages.push(userMessage(event.text));
+    if (event.type === 'tool_result') outcomes.set(event.id, event);
+    if (event.type === 'reply') {
+      yield { type: 'request', step: event.step, system: setup.system, tools: setup.tools, messages };
+      if (event.content.length > 0) messages.push({ role: 'assistant', content: event.content });
+    }
+    yield event;
+  }
+}
