@@ -1,15 +1,12 @@
 import { statSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as formats from '../config/formats.ts';
 import { UsageError } from '../core/errors.ts';
-import { publishedSchema, readYaml } from '../files/read-yaml.ts';
+import { besideFile, publishedSchema, readYaml } from '../files/read-yaml.ts';
 import { type ServerSettings, serversIn } from '../mcp/settings.ts';
 import type { Agent } from './agent.ts';
 
 type Definition = Omit<Agent, 'mcp_servers' | 'where'> & { mcp_servers?: Record<string, ServerSettings> };
-
-/** A path as a definition gives it, which is from its own folder, wherever the command runs. */
-export const besideFile = (file: string, path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
 
 /** Takes the file, or the folder that holds an `agent_definition.yaml`. */
 export function readAgentFile(path: string): Agent {

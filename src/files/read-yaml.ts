@@ -1,4 +1,5 @@
 /** Reads a YAML or JSON file and holds it to a JSON Schema. Every complaint gives the line. */
+import { dirname, isAbsolute, join } from 'node:path';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { messageOf, UsageError } from '../core/errors.ts';
 import type { JsonObject } from '../core/messages.ts';
@@ -19,6 +20,9 @@ export interface YamlFile<Value> {
 
 export const publishedSchema = (name: string): JsonObject =>
   JSON.parse(readTextFile(packageFile('assets', `${name}.schema.json`)));
+
+/** A path as a definition gives it, which is from its own folder, wherever the command runs. */
+export const besideFile = (file: string, path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
 
 /** Where an entry starts: at its key, if it has one. */
 function offsetOf(node: unknown, [key, ...rest]: Path): number | undefined {

@@ -63,6 +63,9 @@ export async function openToolbox(app: App, { needsCredentials = true } = {}): P
 
   const files = [...(agent.tool_files ?? []), ...(options.load ?? [])];
   if (files.length > 0) await (await import('./tool-files.ts')).addToolFiles(app, files, registry, origins);
+  const servers = agent.mcp_servers ?? [];
+  if (servers.length > 0 || options.mcp)
+    await (await import('./mcp-servers.ts')).addMcpServers(app, servers, registry, origins);
   const own = registry.getAllTools();
   const all = [...builtInTools, ...own];
   // A tool that is not on offer can still be run by name, so its values are secrets too.
@@ -78,6 +81,10 @@ export async function openToolbox(app: App, { needsCredentials = true } = {}): P
 
   return { agent, registry, all, origins, offered: () => offered, offer, confirm: askForApproval(app) };
 }
+
+/** What a command that lists, exports or serves tools takes: all of them, unless `--tools` or `--agent` chose. */
+export const chosenTools = ({ options }: App, toolbox: Toolbox): readonly ToolSpec[] =>
+  options.tools || options.agent ? toolbox.offered() : toolbox.all;
 
 function namesOfferedBy(agent: Agent, all: readonly ToolSpec[], registry: ToolRegistry): string[] {
   const listed = agent.tools?.map((name, index) => toolNamed(all, name, agent.where?.(['tools', index])).name);

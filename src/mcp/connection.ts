@@ -1,0 +1,133 @@
+/** One MCP server, through the official client. A server that has died is started again at the next call. */
+import { existsSync } from 'node:fs';
+import {
+  type CallToolResult,
+  Client,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { lazily, withTimeout } from '../core/async.ts';
+import { codeOf, messageOf } from '../core/errors.ts';
+import type { JsonObject } from '../core/messages.ts';
+import { oneLine } from '../core/text.ts';
+import { httpFetch } from '../net/transport.ts';
+import { version } from '../package-files.ts';
+import type { Address } from './address.ts';
+import { ChildTransport, type Log } from './child-transport.ts';
+
+const TAIL_LINES = 8;
+/** Time-outs come from our signals, so the client's own is put out of their way. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+const WRONG_PROTOCOL_VERSION = /unsupported protocol version|-32022/i;
+/** Tools are checked one by one later, so that a single odd one does not cost the whole list. */
+const ANY_RESULT = {
+  '~standard': { version: 1, vendor: 'vuelta', validate: (value: unknown) => ({ value }) },
+} as const;
+
+export interface ConnectionOptions {
+  startMs: number;
+  log: Log;
+  redact(text: string): string;
+}
+
+export class Connection {
+  readonly name: string;
+  readonly #address: Address;
+  readonly #options: ConnectionOptions;
+  readonly #transports: Transport[] = [];
+  #tail: string[] = [];
+  #client = lazily(() => this.#connect());
+
+  constructor(name: string, address: Address, options: ConnectionOptions) {
+    this.name = name;
+    this.#address = address;
+    this.#options = options;
+  }
+
+  async toolPage(cursor: string | undefined): Promise<JsonObject> {
+    const client = await this.#client();
+    if (!client.getServerCapabilities()?.tools) return {};
+    const request = { method: 'tools/list', params: cursor === undefined ? {} : { cursor } };
+    return Object(await client.request(request, ANY_RESULT, { timeout: this.#options.startMs }));
+  }
+
+  async call(name: string, input: JsonObject, signal: AbortSignal): Promise<CallToolResult> {
+    const client = await this.#client();
+    try {
+      return await client.callTool({ name, arguments: input }, { signal, timeout: NO_TIMEOUT });
+    } catch (error) {
+      // A server that was restarted has forgotten our session, and only a new one will do.
+      if ([400, 404].includes(Object(error).status)) void client.close();
+      throw error;
+    }
+  }
+
+  /** A failure in words, with the last of what the server printed. */
+  explain(error: unknown): string {
+    const transport = this.#transports.at(-1);
+    const ending = transport instanceof ChildTransport && transport.ending;
+    const hasDied = ending && /closed|not connected/i.test(messageOf(error));
+    const cause = hasDied ? `it ${ending}.` : this.#causeOf(error);
+    const isAnswer = typeof Object(error).code === 'number';
+    return this.#tail.length === 0 || isAnswer ? cause : `${cause} Its last output:\n${this.#tail.join('\n')}`;
+  }
+
+  async close(): Promise<void> {
+    const closing = this.#transports.map(async (transport) => {
+      if (transport instanceof StreamableHTTPClientTransport)
+        await withTimeout(1000, undefined, () => transport.terminateSession()).catch(() => {});
+      await transport.close();
+    });
+    await Promise.allSettled(closing);
+  }
+
+  #causeOf(error: unknown): string {
+    const address = this.#address;
+    if ('launch' in address && codeOf(error) === 'ENOENT') {
+      const { cwd, command } = address.launch;
+      return cwd && !existsSync(cwd)
+        ? `there is no folder ${cwd}.`
+        : `there is no program "${command}". Install it, or give its full path, with its arguments under "args".`;
+    }
+    if ('url' in address && [401, 403].includes(Object(error).status))
+      return `${address.url.origin} refused access (HTTP ${Object(error).status}). Put a valid token in "headers".`;
+    const cause = oneLine(this.#options.redact(messageOf(error) || String(codeOf(error))), 600);
+    return cause.replace(/[.:]?$/, '.');
+  }
+
+  #newTransport(): Transport {
+    const address = this.#address;
+    if ('url' in address) {
+      const Http = address.isSse ? SSEClientTransport : StreamableHTTPClientTransport;
+      return new Http(address.url, { fetch: httpFetch, requestInit: { headers: address.headers } });
+    }
+    this.#tail = [];
+    return new ChildTransport(address.launch, (line, stream) => {
+      // Redacted first, since half of a key would no longer be recognised.
+      const shown = oneLine(this.#options.redact(line), 300);
+      this.#tail = [...this.#tail.slice(1 - TAIL_LINES), `  ${shown}`];
+      this.#options.log(shown, stream);
+    });
+  }
+
+  /** Nearly every server takes the plain handshake, and some die of the newer one's probe, so that comes second. */
+  async #connect(mode: 'legacy' | 'auto' = 'legacy'): Promise<Client> {
+    const client = new Client({ name: 'vuelta', version }, { versionNegotiation: { mode } });
+    const transport = this.#newTransport();
+    this.#transports.push(transport);
+    try {
+      await withTimeout(this.#options.startMs, undefined, (signal) =>
+        client.connect(transport, { signal, timeout: NO_TIMEOUT }),
+      );
+    } catch (error) {
+      void transport.close();
+      if (mode === 'legacy' && WRONG_PROTOCOL_VERSION.test(messageOf(error))) return this.#connect('auto');
+      throw error;
+    }
+    client.onclose = () => {
+      this.#client = lazily(() => this.#connect(mode));
+    };
+    return client;
+  }
+}
