@@ -1,17 +1,84 @@
-import { UsageError } from '../core/errors.ts';
-import { oneLine } from '../core/text.ts';
+import { existsSync, writeFileSync } from 'node:fs';
+import { messageOf, UsageError } from '../core/errors.ts';
+import { schemaOf, type Tool, type ToolSpec } from '../core/tool.ts';
+import { TOOL_NAME, TOOL_NAME_RULE } from '../core/tool-shape.ts';
+import { EXPORTS } from '../own-tools/export.ts';
+import { testSource, toolSource } from '../own-tools/scaffold.ts';
 import { table } from '../terminal/layout.ts';
+import { paint, printableJson } from '../terminal/paint.ts';
+import { toolList, toolPage } from '../terminal/tool-views.ts';
+import { isBuiltIn } from '../tools/built-in.ts';
 import type { App } from './parts/app.ts';
-import { openToolbox } from './parts/toolbox.ts';
+import { chosenTools, openToolbox, type Toolbox, toolNamed } from './parts/toolbox.ts';
+
+const BUILT_IN = 'built in';
+
+const lookInToolbox = (app: App) => openToolbox(app, { needsCredentials: false });
+
+function record(tool: ToolSpec & Pick<Tool, 'credentials'>, { origins, offered }: Toolbox) {
+  const { effect = 'outside', confirm = false, credentials = [] } = tool;
+  const source = origins.get(tool.name) ?? BUILT_IN;
+  return { ...schemaOf(tool), effect, confirm, credentials, source, offered: offered().includes(tool) };
+}
 
 export async function list(app: App): Promise<void> {
-  const { all } = await openToolbox(app);
-  if (app.options.json) return app.terminal.printJson(all);
-  app.terminal.print(table(all.map(({ name, description }) => [name, oneLine(description, 70)])));
+  const { options, terminal } = app;
+  const toolbox = await lookInToolbox(app);
+  const tools = chosenTools(app, toolbox);
+  if (options.json) return terminal.printJson(tools.map((tool) => record(tool, toolbox)));
+
+  function headingOf(tool: ToolSpec): string {
+    const origin = toolbox.origins.get(tool.name)?.replace(/, where it is .*/s, '');
+    if (origin) return `From ${origin}`;
+    return toolbox.offered().includes(tool)
+      ? 'Built in'
+      : 'Built in, and offered only when --tools or an agent names them';
+  }
+  const headings = [...new Set(['Built in', ...tools.map(headingOf)])];
+  const groups = headings.map((heading): [string, ToolSpec[]] => [
+    heading,
+    tools.filter((tool) => headingOf(tool) === heading),
+  ]);
+  terminal.print(toolList(groups, terminal.showsAnswer ? terminal.columns : Infinity) || 'No tools are on offer.');
+  if (terminal.showsAnswer)
+    terminal.say(paint.dim('\nSee one: vuelta tools show NAME. Write your own: vuelta tools new NAME'));
 }
 
 export async function show(app: App, name: string): Promise<void> {
-  const found = (await openToolbox(app)).all.find((tool) => tool.name === name);
-  if (!found) throw new UsageError(`There is no tool "${name}". See them all with: vuelta tools`);
-  app.terminal.printJson(JSON.stringify(found, null, 2));
+  const { options, terminal } = app;
+  const toolbox = await lookInToolbox(app);
+  const tool = toolNamed(toolbox.all, name);
+  if (options.json) return terminal.printJson(record(tool, toolbox));
+
+  const flags = (['agent', 'load', 'mcp'] as const).flatMap((flag) =>
+    [options[flag] ?? []].flat().map((value) => `--${flag} ${/\s/.test(value) ? `"${value}"` : value}`),
+  );
+  terminal.print(toolPage(tool, toolbox.origins.get(name) ?? BUILT_IN, isBuiltIn(name) ? [] : flags));
+}
+
+export async function exportAs(app: App<{ format: keyof typeof EXPORTS }>): Promise<void> {
+  const exported = EXPORTS[app.options.format](chosenTools(app, await lookInToolbox(app)));
+  app.terminal.print(printableJson(JSON.stringify(exported, null, 2)));
+}
+
+export async function create({ terminal }: App, name: string): Promise<void> {
+  if (!TOOL_NAME.test(name))
+    throw new UsageError(`A tool's name is ${TOOL_NAME_RULE}. Try: vuelta tools new word_count`);
+  if (isBuiltIn(name)) throw new UsageError(`"${name}" is the name of a built-in tool. Choose another.`);
+  const toolFile = `${name}.ts`;
+  const testFile = existsSync('test_definition.yaml') ? `${name}.test_definition.yaml` : 'test_definition.yaml';
+  const existing = [toolFile, testFile].find((file) => existsSync(file));
+  if (existing) throw new UsageError(`${existing} already exists, so nothing was written. Choose another name.`);
+  try {
+    writeFileSync(toolFile, toolSource(name), { flag: 'wx' });
+    writeFileSync(testFile, testSource(name), { flag: 'wx' });
+  } catch (error) {
+    throw new Error(`Cannot write in this folder (${messageOf(error)}). Change to one that you own.`);
+  }
+  const steps = [
+    [`  vuelta tool ${name} text="one two" --load ${toolFile}`, paint.dim('# run it')],
+    ['  vuelta tools test', paint.dim('# test it')],
+    [`  vuelta --load ${toolFile}`, paint.dim('# let the model call it')],
+  ];
+  terminal.print(`Wrote ${toolFile} and ${testFile}. Next:\n${table(steps)}`);
 }

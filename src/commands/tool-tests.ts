@@ -1,0 +1,77 @@
+/** `vuelta tools test`: calls through `runTool` with no model, on a database in memory. */
+import type { ToolContext } from '../core/context.ts';
+import { UsageError } from '../core/errors.ts';
+import { type Difference, differences } from '../own-tools/differences.ts';
+import { readTestDefinition, testFilesAt } from '../own-tools/test-definition.ts';
+import { runTool } from '../run-tool.ts';
+import { paint } from '../terminal/paint.ts';
+import { type App, withScratchData } from './parts/app.ts';
+import { contextFactory } from './parts/context.ts';
+import { openToolbox, toolNamed } from './parts/toolbox.ts';
+
+interface Verdict {
+  name: string;
+  tool: string;
+  defined_at: string;
+  passed: boolean;
+  differences: Difference[];
+}
+
+/** A test's own values come first, and are removed from its result as real ones would be. */
+function withCredentials(context: ToolContext, values: Record<string, string>): ToolContext {
+  const secrets = Object.values(values).filter((value) => value.length >= 4);
+  return {
+    ...context,
+    credential: (name) => values[name] ?? context.credential(name),
+    redact: (text) => context.redact(secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text)),
+  };
+}
+
+async function* runFile(app: App, file: string): AsyncGenerator<Verdict> {
+  const { toolFiles, now, timezone, tests } = readTestDefinition(file);
+  const options = { ...app.options, load: [...toolFiles, ...(app.options.load ?? [])] };
+  const scratch = withScratchData({ ...app, options });
+  const toolbox = await openToolbox(scratch, { needsCredentials: false });
+  const context = { ...contextFactory(scratch, toolbox)(app.signal), tools: toolbox.all };
+  if (now !== undefined) context.now = () => new Date(now);
+  if (timezone) context.timezone = timezone;
+
+  const [onlyTool] = toolbox.registry.size === 1 ? toolbox.registry.listTools() : [];
+  // Every name is checked before the first call, so that a typo cannot pass as an expected error.
+  const named = tests.map(({ tool = onlyTool, ...test }) => {
+    if (!tool) throw new UsageError(`${test.definedAt}: say which tool this tests, with "tool: NAME".`);
+    return { ...test, tool: toolNamed(toolbox.all, tool, test.definedAt).name };
+  });
+  for (const test of named) {
+    const { tool, parameters = {}, name = JSON.stringify(parameters) } = test;
+    const outcome = await runTool({ name: tool, input: parameters }, withCredentials(context, test.credentials));
+    app.signal.throwIfAborted();
+    const found = differences(test, outcome);
+    yield { name, tool, defined_at: test.definedAt, passed: found.length === 0, differences: found };
+  }
+}
+
+function report({ name, tool, defined_at, passed, differences }: Verdict): string {
+  if (passed) return `${paint.green('✓')} ${tool}: ${name}`;
+  const details = differences.flatMap(({ at, expected, actual }) => [
+    `    ${at}`,
+    paint.green(`      expected ${expected}`),
+    paint.red(`      got      ${actual}`),
+  ]);
+  return [`${paint.red('✗')} ${tool}: ${name} ${paint.dim(`(${defined_at})`)}`, ...details].join('\n');
+}
+
+export async function test(app: App, path = '.'): Promise<number> {
+  const { options, terminal } = app;
+  const cases: Verdict[] = [];
+  for (const file of testFilesAt(path)) {
+    for await (const verdict of runFile(app, file)) {
+      cases.push(verdict);
+      if (!options.json) terminal.print(report(verdict));
+    }
+  }
+  const passed = cases.filter((verdict) => verdict.passed).length;
+  if (options.json) terminal.printJson({ total: cases.length, passed, cases });
+  else terminal.print(`\n${passed} passed, ${cases.length - passed} failed`);
+  return passed === cases.length ? 0 : 1;
+}
