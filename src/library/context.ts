@@ -1,0 +1,73 @@
+import { contextFactory } from '../commands/parts/context.ts';
+import { toolNamed } from '../commands/parts/toolbox.ts';
+import type { ToolContext } from '../core/context.ts';
+import { type AnyTool, ToolRegistry } from '../core/registry.ts';
+import type { ToolCall, ToolOutcome } from '../core/tool.ts';
+import { bundledAgents } from '../generated/agents.ts';
+import { runTool as runToolIn } from '../run-tool.ts';
+import { builtInTools, isBuiltIn } from '../tools/built-in.ts';
+import { embeddedApp } from './embedded-app.ts';
+
+export interface ContextOptions {
+  /** What is on offer: your own tools, and built-in ones by name. Left out, it is the default agent's set. */
+  tools?: readonly (AnyTool | string)[];
+  /** More tools. The offer follows it as tools come and go. */
+  registry?: ToolRegistry;
+  /** Share the command's reminders, catalogues and stored keys. Otherwise data lives in memory, and no file is touched. */
+  userData?: boolean;
+  /** Credentials and settings, over those of the environment. */
+  env?: Record<string, string | undefined>;
+  /** Decides on a tool marked `confirm`. Without it, the answer is no. */
+  confirm?(call: ToolCall, signal: AbortSignal): boolean | Promise<boolean>;
+  /** Gets notices meant for the user, each once. By default they go to stderr. */
+  notify?(message: string): void;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  timezone?: string;
+  language?: string;
+  now?(): Date;
+}
+
+function defaultNames(): string[] {
+  const excluded = bundledAgents.find(({ name }) => name === 'assistant')?.exclude_tools;
+  return builtInTools.map(({ name }) => name).filter((name) => !excluded?.includes(name));
+}
+
+/** All that `runConversation` and `runTool` need. `close` lets go of the database and of any search model. */
+export function createContext(options: ContextOptions = {}): ToolContext & { close(): Promise<void> } {
+  const { tools = defaultNames(), registry = new ToolRegistry(), userData, confirm, notify, timezone } = options;
+  const names = new Set(tools.filter((tool) => typeof tool === 'string'));
+  const builtIn = [...names].map((name) => toolNamed(builtInTools, name));
+  const registered: AnyTool[] = registry.getAllTools();
+  const own = tools.filter((tool) => typeof tool !== 'string').filter((tool) => !registered.includes(tool));
+  const clash = [...own, ...registered].find((tool) => isBuiltIn(tool.name));
+  if (clash) throw new Error(`"${clash.name}" is already the name of a built-in tool. Rename it.`);
+  registry.registerMultiple(own);
+
+  const env = { ...options.env, ...(timezone && { TZ: timezone }) };
+  const { app, close } = embeddedApp({ env, userData, notify, options: { lang: options.language } });
+  const offered = () => [...builtIn, ...registry.getAllTools().filter(({ name }) => !isBuiltIn(name))];
+  const context = contextFactory(app, {
+    agent: { name: 'library', instructions: '' },
+    registry,
+    offered,
+    confirm: confirm && (async (call, signal) => confirm(call, signal)),
+  })(options.signal ?? app.signal);
+
+  return {
+    ...context,
+    now: options.now ?? context.now,
+    timeoutMs: options.timeoutMs ?? context.timeoutMs,
+    get tools() {
+      return offered();
+    },
+    close,
+  };
+}
+
+/** Runs one call, and never throws. With no context it reaches every built-in tool, and keeps nothing afterwards. */
+export async function runTool(call: ToolCall, context?: ToolContext): Promise<ToolOutcome> {
+  if (context) return runToolIn(call, context);
+  const passing = createContext({ tools: builtInTools.map(({ name }) => name) });
+  return runToolIn(call, passing).finally(passing.close);
+}
