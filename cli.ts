@@ -1,5 +1,12 @@
 import { Command } from 'commander';
-import { commaSeparated, repeatable, run, wholeNumber, withImpliedCommand } from './src/commands/parts/command-line.ts';
+import {
+  commaSeparated,
+  oneOf,
+  repeatable,
+  run,
+  wholeNumber,
+  withImpliedCommand,
+} from './src/commands/parts/command-line.ts';
 import { DEFAULT_MAX_STEPS } from './src/core/limits.ts';
 import { version } from './src/package-files.ts';
 
@@ -91,6 +98,11 @@ withJson(history.command('show [id]'))
   .description('show a conversation (default: the latest)')
   .action(run(async () => (await import('./src/commands/history.ts')).show));
 history
+  .command('export [id]')
+  .description('print a conversation as JSON Lines, or as a page with a diagram (default: the latest)')
+  .addOption(oneOf('--format <format>', 'what to print', ['jsonl', 'html']))
+  .action(run(async () => (await import('./src/commands/history-export.ts')).exportHistory));
+history
   .command('delete <id>')
   .description('delete a conversation')
   .action(run(async () => (await import('./src/commands/history.ts')).remove));
@@ -100,6 +112,27 @@ withJson(program.command('stats'))
   .option('--calls [n]', 'list the latest calls instead (default: 20)', wholeNumber)
   .option('--clear', 'delete the logged calls and the cached results')
   .action(run(async () => (await import('./src/commands/stats.ts')).stats));
+
+withLab(program.command('demo'))
+  .description('watch a scripted model drive the real loop and tools, with no key and no network')
+  .option('--export <file>', 'save the conversation: a page if the name ends in .html, otherwise JSON Lines')
+  .option('--lang <tag>', 'es or en')
+  .option('--json', 'print one JSON event a line')
+  .action(run(async () => (await import('./src/commands/demo.ts')).demo));
+
+withJson(withLab(withTools(program.command('replay [id|file]'))))
+  .description("run a conversation's calls again and show the results that differ (default: the latest)")
+  .option('--live', 'also run the tools that reach outside')
+  .action(run(async () => (await import('./src/commands/replay.ts')).replay));
+
+withJson(withModel(program.command('eval [file]')))
+  .description('measure how a model routes the cases in a file (default: the bundled ones)')
+  .option('--compare <model|file>', 'run again with a second model, or a file of edited descriptions')
+  .option('--repeat <n>', 'run each case this many times', wholeNumber)
+  .option('--sample <n>', 'run only this many cases, evenly spaced', wholeNumber)
+  .option('--answers <file>', "a leaderboard file's answers (default: possible_answer/ beside it)")
+  .option('--export <file>', "save the model's replies, for use as script:FILE")
+  .action(run(async () => (await import('./src/commands/eval.ts')).evaluate));
 
 const keys = program.command('keys').description('store keys and credentials');
 keys
