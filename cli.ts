@@ -67,8 +67,24 @@ withJson(withTools(tools.command('list', { isDefault: true })))
   .description('list the tools')
   .action(run(async () => (await import('./src/commands/tools.ts')).list));
 withJson(withTools(tools.command('show <name>')))
-  .description("show a tool's schema")
+  .description('show what a tool does and takes; --json gives its schema')
   .action(run(async () => (await import('./src/commands/tools.ts')).show));
+withTools(tools.command('export'))
+  .description("print the tools' schemas as a vendor or a framework takes them")
+  .addOption(oneOf('--format <format>', 'whose shape to use', ['anthropic', 'gemini', 'openai', 'mcp', 'langchain']))
+  .action(run(async () => (await import('./src/commands/tools.ts')).exportAs));
+tools
+  .command('new <name>')
+  .description('write a working tool and its test file in this folder')
+  .action(run(async () => (await import('./src/commands/tools.ts')).create));
+withJson(withTools(tools.command('test [file]')))
+  .description('run a test_definition.yaml, or those of a folder, with no model (default: this folder)')
+  .action(run(async () => (await import('./src/commands/tool-tests.ts')).test));
+
+withTools(program.command('mcp'))
+  .description('serve the tools to an MCP client, on stdin and stdout')
+  .option('--no-history', 'do not log the calls')
+  .action(run(async () => (await import('./src/commands/mcp.ts')).mcp));
 
 const reminders = program.command('reminders').description('list, cancel, watch and export reminders');
 withJson(reminders.command('list', { isDefault: true }))

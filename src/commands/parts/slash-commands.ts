@@ -1,8 +1,9 @@
-import { grouped, oneLine } from '../../core/text.ts';
+import { grouped } from '../../core/text.ts';
 import { table } from '../../terminal/layout.ts';
 import { paint } from '../../terminal/paint.ts';
 import type { App } from './app.ts';
 import type { Session } from './session.ts';
+import { toolsCommand } from './tools-command.ts';
 
 interface SlashCommand {
   help: string;
@@ -19,14 +20,7 @@ const COMMANDS: Record<string, SlashCommand> = {
       terminal.say(paint.dim(KEYS));
     },
   },
-  '/tools': {
-    help: 'List the tools on offer',
-    run({ terminal }, { toolbox }) {
-      terminal.say(
-        table(toolbox.offered().map(({ name, description }) => [paint.cyan(name), oneLine(description, 50)])),
-      );
-    },
-  },
+  '/tools': { help: 'List the tools, or switch some: /tools off get_weather', run: toolsCommand },
   '/model': {
     help: 'Show the model, or switch and keep the conversation: /model gemini',
     async run({ terminal }, session, spec) {
