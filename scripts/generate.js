@@ -21,14 +21,18 @@ function readSchema(file) {
   return { ...schema, effect };
 }
 
+export function readSchemas() {
+  const files = readdirSync('schemas').filter((file) => file.endsWith('.json'));
+  return files.sort().map(readSchema);
+}
+
 function writeModule(name, source) {
   writeFileSync(`src/generated/${name}.ts`, `// Written by scripts/generate.js. Do not edit.\n${source}\n`);
 }
 
 export function generate() {
   mkdirSync('src/generated', { recursive: true });
-  const files = readdirSync('schemas').filter((file) => file.endsWith('.json'));
-  writeModule('schemas', `export const schemas = ${JSON.stringify(files.sort().map(readSchema), null, 2)} as const;`);
+  writeModule('schemas', `export const schemas = ${JSON.stringify(readSchemas(), null, 2)} as const;`);
 
   const agents = readdirSync('src/agents', { withFileTypes: true })
     .filter((entry) => entry.isDirectory())

@@ -7,7 +7,7 @@ export const FINAL_ANSWER = 'The chain is complete.';
 function nextCall(messages) {
   const blocks = messages.flatMap(({ content }) => (typeof content === 'string' ? [{ text: content }] : content));
   const start = blocks.findLastIndex(({ text }) => text?.startsWith('chain '));
-  const length = Number(blocks[start].text.slice('chain '.length));
+  const length = Number.parseInt(blocks[start].text.slice('chain '.length), 10);
   const results = blocks.slice(start).filter(({ type }) => type === 'tool_result');
   if (results.some(({ is_error }) => is_error)) throw new Error(`A tool failed: ${JSON.stringify(results.at(-1))}`);
   if (results.length === length) return undefined;

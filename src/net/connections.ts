@@ -1,6 +1,7 @@
 /** The connections behind the transport: kept alive, opened ahead of need, and through a proxy where one is set. */
 import type { Agent } from 'node:http';
 import type { Socket } from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 
 /** Routers forget an idle connection without telling either end, so one is not trusted for longer than this. */
@@ -12,6 +13,7 @@ const agents = new Map<string, Promise<Agent>>();
 const spares = new Map<string, Socket>();
 
 const isSecure = (url: URL) => url.protocol === 'https:';
+const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, '');
 export const moduleFor = (url: URL) => (isSecure(url) ? import('node:https') : import('node:http'));
 
 function proxyFor(url: URL): string {
@@ -20,11 +22,23 @@ function proxyFor(url: URL): string {
   return isLocalServer ? '' : getProxyForUrl(url.href);
 }
 
+async function tunnellingAgent(proxy: string, url: URL): Promise<Agent> {
+  const [{ HttpsProxyAgent }, tls] = await Promise.all([import('https-proxy-agent'), import('node:tls')]);
+  const agent = new HttpsProxyAgent(proxy, KEEP_ALIVE);
+  const connect = agent.connect.bind(agent);
+  // Left to itself, the agent checks the certificate of a server known by IP address against "localhost".
+  const identity: ConnectionOptions = {
+    checkServerIdentity: (_, certificate) => tls.checkServerIdentity(hostOf(url), certificate),
+  };
+  agent.connect = (request, options) => connect(request, Object.assign(options, identity));
+  return agent;
+}
+
 async function createAgent(url: URL): Promise<Agent> {
   const proxy = proxyFor(url);
   if (proxy && !/^https?:/i.test(proxy))
     throw new Error('Only an http:// or https:// proxy can be used. Check HTTPS_PROXY and ALL_PROXY');
-  if (proxy && isSecure(url)) return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, KEEP_ALIVE);
+  if (proxy && isSecure(url)) return tunnellingAgent(proxy, url);
   if (proxy) return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, KEEP_ALIVE);
 
   const agent = new (await moduleFor(url)).Agent(KEEP_ALIVE);
@@ -58,7 +72,7 @@ export async function connectAhead(address: string): Promise<void> {
   ]);
   if (spares.get(url.origin)?.writable || Object.keys({ ...agent.freeSockets, ...agent.sockets }).length > 0) return;
 
-  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const host = hostOf(url);
   const port = Number(url.port) || (tls ? 443 : 80);
   const socket = tls
     ? tls.connect({ host, port, servername: net.isIP(host) ? undefined : host })

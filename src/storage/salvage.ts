@@ -12,7 +12,8 @@ function copyRows(table: string, from: Database, to: Database): number {
     for (let last = 0; ; copied++) {
       const next = `SELECT rowid AS position, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1`;
       const found = from.get<Record<string, Parameter>>(next, last);
-      if (!found) return copied;
+      // A damaged page can give rows out of order, or the same one for ever.
+      if (!found || !(Number(found.position) > last)) return copied;
       const { position, ...row } = found;
       const values = Object.values(row);
       to.run(`INSERT OR IGNORE INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
