@@ -19,7 +19,7 @@ export interface ContextOptions {
   env?: Record<string, string | undefined>;
   /** Decides on a tool marked `confirm`. Without it, the answer is no. */
   confirm?(call: ToolCall, signal: AbortSignal): boolean | Promise<boolean>;
-  /** Gets notices meant for the user, each once. By default they go to stderr. */
+  /** Gets notices meant for the user, each once. Without it, nothing is printed. */
   notify?(message: string): void;
   signal?: AbortSignal;
   timeoutMs?: number;

@@ -25,11 +25,11 @@ interface Embedding {
   notify?(message: string): void;
 }
 
-export function embeddedApp({ env = {}, userData = false, options = {}, notify = console.warn }: Embedding) {
+export function embeddedApp({ env = {}, userData = false, options = {}, notify }: Embedding) {
   const config = libraryConfig(env, userData);
   const told = new Set<string>();
   function tellOnce(message: string): void {
-    if (!told.has(message)) notify(unpainted(config.redact(message)));
+    if (!told.has(message)) notify?.(unpainted(config.redact(message)));
     told.add(message);
   }
   const ending = new AbortController();

@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
 import type { ToolContext } from '../../core/context.ts';
 import type { ToolCall } from '../../core/tool.ts';
 import { paint, printableJson } from '../../terminal/paint.ts';
@@ -27,9 +28,11 @@ export function askForApproval({ options, terminal, notify }: App): NonNullable<
     return terminal.dialogue(async (ask) => {
       // Checked in here, so that an "always" also answers the calls that were queued behind it.
       if (trusted.has(call.name)) return true;
+      // Lets the result of the call before this one show first.
+      await nextTick();
       if (signal.aborted) return false;
       terminal.say(request(call, terminal.columns));
-      const answer = (await ask('Run it? [y] once, [a] always, [N] no: ', { signal }))?.trim() ?? '';
+      const answer = (await ask(`Run ${call.name}? [y] once, [a] always, [N] no: `, { signal }))?.trim() ?? '';
       if (ALWAYS.test(answer)) trusted.add(call.name);
       return ALWAYS.test(answer) || ONCE.test(answer);
     });

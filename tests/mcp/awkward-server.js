@@ -1,0 +1,65 @@
+/** A small MCP server on stdio that misbehaves to order. Its one argument is JSON: see the defaults below. */
+import { spawn } from 'node:child_process';
+import { writeFileSync, writeSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+
+const settings = JSON.parse(process.argv[2] ?? '{}');
+const { tools = ['echo'], pageSize = Infinity, stuckCursor, banner, noise = 0, pidFile, stubborn, launcher } = settings;
+
+const described = (tool) => ({
+  description: 'A test tool.',
+  inputSchema: { type: 'object' },
+  annotations: { readOnlyHint: true },
+  ...(typeof tool === 'string' ? { name: tool } : tool),
+});
+const text = (value) => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
+
+const METHODS = {
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities: { tools: {} },
+    serverInfo: { name: 'awkward', version: '1' },
+  }),
+  'tools/list'({ cursor = '0' }) {
+    const start = stuckCursor ? 0 : Number(cursor);
+    const end = start + pageSize;
+    return { tools: tools.slice(start, end).map(described), ...(end < tools.length && { nextCursor: String(end) }) };
+  },
+  'tools/call'({ name, arguments: input }) {
+    if (input.crash) {
+      writeSync(2, `${input.crash}\n`);
+      process.exit(3);
+    }
+    return input.hang ? undefined : (input.result ?? text({ name, env: process.env }));
+  },
+};
+
+/** A blocking write, as most languages make: it freezes the server if nobody reads. */
+function log(characters) {
+  for (let left = characters; left > 0; ) {
+    try {
+      left -= writeSync(2, `${'x'.repeat(99)}\n`);
+    } catch (error) {
+      if (error.code !== 'EAGAIN') throw error;
+    }
+  }
+}
+
+async function serve() {
+  if (pidFile) writeFileSync(pidFile, String(process.pid));
+  if (stubborn) {
+    process.on('SIGTERM', () => {});
+    setTimeout(process.exit, 120_000);
+  }
+  if (banner) process.stdout.write(banner);
+  for await (const line of createInterface({ input: process.stdin })) {
+    const { id, method, params = {} } = JSON.parse(line);
+    log(noise);
+    const result = METHODS[method]?.(params);
+    if (result) process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, result })}\n`);
+  }
+}
+
+const inner = [process.argv[1], JSON.stringify({ ...settings, launcher: false })];
+if (launcher) spawn(process.execPath, inner, { stdio: 'inherit' });
+else await serve();

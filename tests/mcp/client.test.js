@@ -1,0 +1,231 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { TOOL_NAME } from '../../src/core/tool-shape.ts';
+import { aliasesFor } from '../../src/mcp/aliases.ts';
+import { Connection } from '../../src/mcp/connection.ts';
+import { asTool, listRemoteTools } from '../../src/mcp/remote-tools.ts';
+import { runTool } from '../../src/run-tool.ts';
+import { userWith } from '../own-tools/support.js';
+import { ROOT, tempFolder } from '../support/cli.js';
+import { testContext } from '../support/context.js';
+import { until } from '../support/until.js';
+import { startAnthropic } from '../vendors/anthropic.js';
+import { startLoopback } from '../vendors/loopback.js';
+
+const awkward = (settings = {}) => ({
+  command: process.execPath,
+  args: [join(ROOT, 'tests/mcp/awkward-server.js'), JSON.stringify(settings)],
+});
+const userOf = (mcpServers, env) => userWith({ 'mcp.json': JSON.stringify({ mcpServers }, null, '\t') }, env);
+const MCP = ['--mcp', 'mcp.json'];
+
+function connect(address, startMs = 30_000) {
+  const logged = [];
+  const connection = new Connection('test', address, { startMs, log: (line) => logged.push(line), redact: String });
+  onTestFinished(() => connection.close());
+  return Object.assign(connection, { logged });
+}
+const launch = (settings) => connect({ launch: { ...awkward(settings), env: {} } });
+const namesOf = async (server, warn = () => {}) => (await listRemoteTools(server, warn)).map(({ name }) => name);
+
+async function callerOf(connection) {
+  const [remote] = await listRemoteTools(connection, () => {});
+  const extra = [{ ...asTool(connection, remote, 'remote'), confirm: false }];
+  return (input, overrides) => runTool({ name: 'remote', input }, testContext({ extra, ...overrides }));
+}
+
+describe('names', () => {
+  test('a name that vendors refuse gets an alias of its own, and the call arrives under the real one', async () => {
+    const names = ['gob.buscar', 'gob_buscar', 'n'.repeat(90), `${'n'.repeat(89)}m`, 'calculator'];
+    const vendor = await startAnthropic(({ body, results }) =>
+      results.length > 0
+        ? { text: results.map(({ name }) => name).join() }
+        : { calls: body.tools.slice(-names.length).map(({ name }) => ({ name, input: {} })) },
+    );
+    const { stdout } = await userOf({ gob: awkward({ tools: names }) }, vendor.env).run(['ask', 'Go', ...MCP]);
+
+    expect(stdout.trim()).toBe(names.join());
+    const offered = vendor.requests[0].tools.map(({ name }) => name);
+    for (const name of offered) expect(name).toMatch(/^[\w-]{1,64}$/);
+    expect(offered).toEqual(expect.arrayContaining(['calculator', 'gob_calculator', 'gob_buscar', 'gob_gob_buscar']));
+  });
+
+  test('aliases stay unique and safe however the names collide', () => {
+    const names = ['a.b', 'a/b', 'a b', 'a_b', '', '9lives', 'trámite', '検索', '検査'];
+    const tools = ['s', 's.', 's'.repeat(70)].flatMap((server) => names.map((name) => ({ server, name })));
+    const aliases = aliasesFor(tools, ['s_a_b']);
+    expect(new Set([...aliases, 's_a_b']).size).toBe(tools.length + 1);
+    for (const alias of aliases) expect(alias).toMatch(TOOL_NAME);
+    expect([aliases[3], aliases[6]]).toEqual(['a_b', 'tramite']);
+  });
+});
+
+describe('the list of tools', () => {
+  const tools = ['a', 'b', 'c', 'd', 'e'];
+
+  test('is followed to its last page', async () => {
+    expect(await namesOf(launch({ tools, pageSize: 2 }))).toEqual(tools);
+  });
+
+  test('ends at a cursor that never advances, with no tool twice', async () => {
+    expect(await namesOf(launch({ tools, pageSize: 2, stuckCursor: true }))).toEqual(['a', 'b']);
+  });
+
+  test('is cut, with a warning, when it never ends', async () => {
+    let pages = 0;
+    const warnings = [];
+    const endless = {
+      name: 'endless',
+      toolPage: async () => ({ tools: [{ name: 'a' }], nextCursor: String(++pages) }),
+    };
+    expect(await namesOf(endless, (warning) => warnings.push(warning))).toEqual(['a']);
+    expect(warnings).toEqual([expect.stringContaining(`${pages} pages`)]);
+  });
+
+  test('loses only the tool whose schema is bad, and marks those that are not read-only', async () => {
+    const odd = [
+      { name: 'bad', inputSchema: { type: 'string' } },
+      { name: 'bare', description: '', annotations: {} },
+      'safe',
+    ];
+    const { stdout, stderr } = await userOf({ odd: awkward({ tools: odd }) }).run(['tools', '--json', ...MCP]);
+    expect(JSON.parse(stdout).slice(-2)).toMatchObject([
+      { name: 'bare', confirm: true, effect: 'outside' },
+      { name: 'safe', confirm: false, effect: 'outside' },
+    ]);
+    expect(stderr).toMatch(/Leaving out .*"bad"/);
+  });
+});
+
+describe('a call', () => {
+  test.each(['listo\n', '{"level":"info"}\n', 'listo'])('survives the stray output %j', async (banner) => {
+    const connection = launch({ banner });
+    expect(await (await callerOf(connection))({})).toMatchObject({ is_error: false });
+    if (banner.endsWith('\n')) expect(connection.logged).toEqual([banner.trim()]);
+  });
+
+  test('is answered by a server that logs 300 KB first', async () => {
+    expect(await (await callerOf(launch({ noise: 300_000 })))({})).toMatchObject({ is_error: false });
+  });
+
+  test('times out when the server stays silent, and the next one works', async () => {
+    const call = await callerOf(launch());
+    expect((await call({ hang: true }, { timeoutMs: 50 })).content).toContain('timed out');
+    expect(await call({})).toMatchObject({ is_error: false });
+  });
+
+  test('reports a crash with a short tail of the log, and the next one restarts the server', async () => {
+    const call = await callerOf(launch({ noise: 20_000 }));
+    const { content } = await call({ crash: 'out of disk' });
+    expect(content).toMatch(/exited with status 3.*out of disk/);
+    expect(content.length).toBeLessThan(1200);
+    expect(await call({})).toMatchObject({ is_error: false });
+  });
+
+  test('gives structured content when there is no text, and always carries the error flag', async () => {
+    const call = await callerOf(launch());
+    const result = { content: [], structuredContent: { total: 3 } };
+    expect(await call({ result })).toMatchObject({ content: '{"total":3}', is_error: false });
+    const failed = await call({ result: { ...result, isError: true } });
+    expect([failed.is_error, JSON.parse(failed.content).error]).toEqual([true, '{"total":3}']);
+    expect(await call({ result: { content: [], isError: true } })).toMatchObject({ is_error: true });
+  });
+
+  test('reaches a server that speaks only the newer protocol', async () => {
+    function newServer() {
+      const server = new McpServer({ name: 'modern', version: '1' });
+      server.registerTool('ping', {}, () => ({ content: [{ type: 'text', text: 'pong' }] }));
+      return server;
+    }
+    const handler = createMcpHandler(newServer, { legacy: 'reject' });
+    const { url } = await startLoopback(async ({ method, headers }, response, body) => {
+      const answer = await handler.fetch(new Request(url, { method, headers, body: body || undefined }));
+      response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+    });
+    const call = await callerOf(connect({ url: new URL(url), headers: {} }));
+    expect(await call({})).toMatchObject({ content: 'pong' });
+  });
+});
+
+describe('a server behind a launcher, deaf to end of input and to SIGTERM,', () => {
+  function isAlive(pid) {
+    try {
+      return !execFileSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).includes('Z');
+    } catch {
+      return false;
+    }
+  }
+
+  test.each(['end of input', 'SIGINT', 'SIGTERM', 'SIGKILL'])('is gone after %s', async (ending) => {
+    const pidFile = join(tempFolder(), 'pid');
+    const vendor = await startAnthropic([{ text: 'Ready' }]);
+    const chat = userOf({ deaf: awkward({ launcher: true, stubborn: true, pidFile }) }, vendor.env).start(MCP);
+    chat.stdin.write('Hello\n');
+    await until(() => chat.output.stdout.includes('Ready'));
+    const pid = readFileSync(pidFile, 'utf8');
+    expect(isAlive(pid)).toBe(true);
+
+    if (ending === 'end of input') chat.stdin.end();
+    else chat.kill(ending);
+    await chat.finished;
+    await until(() => !isAlive(pid));
+  });
+});
+
+describe('settings', () => {
+  const variable = (name) => `\${${name}}`;
+
+  test('a server gets the variables that are named for it and no key of ours, and their values are redacted', async () => {
+    const env = { TOKEN: variable('SHOP_TOKEN'), MODE: variable('SHOP_MODE:-test'), API_KEY: 'written-in-the-file' };
+    const ours = { ANTHROPIC_API_KEY: 'sk-dummy-012345', SHOP_TOKEN: 'shop-secret', UNRELATED: 'x' };
+    const seen = (await userOf({ shop: { ...awkward(), env } }, ours).json(['tool', 'echo', ...MCP])).env;
+    expect(seen).toMatchObject({ TOKEN: '[redacted]', MODE: 'test', API_KEY: '[redacted]', TZ: 'Europe/Madrid' });
+    expect(Object.keys(seen).filter((name) => /ANTHROPIC|VUELTA|SHOP|UNRELATED/.test(name))).toEqual([]);
+  });
+
+  test('headers reach an HTTP server, and a refusal names the remedy', async () => {
+    const seen = [];
+    const { url } = await startLoopback(({ headers }, response) => {
+      seen.push(headers.authorization);
+      response.writeHead(401).end('no');
+    });
+    const headers = { Authorization: `Bearer ${variable('SHOP_TOKEN')}` };
+    const { status, stderr } = await userOf({ shop: { url, headers } }, { SHOP_TOKEN: 'shop-secret' }).run([
+      'tools',
+      ...MCP,
+    ]);
+    expect([status, seen[0]]).toEqual([2, 'Bearer shop-secret']);
+    expect(stderr).toMatch(/HTTP 401.*"headers"/);
+  });
+
+  test.each([
+    [{ command: 'no-such-program-here' }, /line 3: .*"bad" did not start: there is no program/],
+    [
+      { command: process.execPath, args: ['-e', 'console.error("no database");process.exit(4)'] },
+      /status 4.*no database/s,
+    ],
+    [{ args: [] }, /line 3: .*either a "command" or a "url"/],
+    [{ command: 'node', args: 'x.js' }, /line 5: .*args/],
+    [{ command: 'node', env: { A: variable('NOT_SET') } }, /needs the credential NOT_SET/],
+  ])('%j is an error that gives the cause', async (bad, message) => {
+    const { status, stderr } = await userOf({ bad }).run(['tools', ...MCP]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
+  });
+
+  test('a server that never answers is given up on', async () => {
+    const silent = connect(
+      { launch: { command: process.execPath, args: ['-e', 'process.stdin.resume()'], env: {} } },
+      50,
+    );
+    await expect(silent.toolPage()).rejects.toThrow('No answer within');
+  });
+
+  test('a disabled server is not started', async () => {
+    const pidFile = join(tempFolder(), 'pid');
+    const { status } = await userOf({ off: { ...awkward({ pidFile }), disabled: true } }).run(['tools', ...MCP]);
+    expect([status, existsSync(pidFile)]).toEqual([0, false]);
+  });
+});
