@@ -6,8 +6,8 @@ import { type Moment, momentAt } from './moments.ts';
 import { wallClockAfter } from './recurrence.ts';
 
 const LINE_OCTETS = 75;
-/** Calendars know most zones by name. One that does not follows the clock changes listed for this long. */
-const YEARS_OF_CLOCK_CHANGES = 25;
+/** How far ahead the dates go that have to be listed one by one: clock changes, and some ends of February. */
+const YEARS_LISTED = 25;
 
 const basic = (time: Temporal.PlainDateTime) => time.toString({ smallestUnit: 'second' }).replace(/[-:]/g, '');
 const inUtc = (epochMs: number) => `${basic(momentAt(epochMs, 'UTC').toPlainDateTime())}Z`;
@@ -31,31 +31,39 @@ function folded(line: string): string {
   return `${text}\r\n`;
 }
 
-/** A plain rule skips a month that lacks the day, where a reminder falls on that month's last day. */
-function ruleFor({ repeat, origin }: Reminder): string {
+/** Where a month lacks the day, a plain rule skips it, while a reminder falls on that month's last day. */
+function repeatsOf({ repeat, origin, timezone }: Reminder, next: Temporal.PlainDateTime): string[] {
   const { month, day } = Temporal.PlainDateTime.from(origin);
-  if (repeat === 'weekdays') return 'FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR';
-  if (repeat === 'yearly' && month === 2 && day === 29) return 'FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=-1';
-  if (repeat === 'monthly' && day === 31) return 'FREQ=MONTHLY;BYMONTHDAY=-1';
-  if (repeat === 'monthly' && day > 28) return `FREQ=MONTHLY;BYMONTHDAY=${day},-1;BYSETPOS=1`;
-  return `FREQ=${repeat?.toUpperCase()}`;
+  const at = (name: string, time: Temporal.PlainDateTime) => `${name};TZID=${timezone}:${basic(time)}`;
+  const ruled = (rule: string, start = next) => [at('DTSTART', start), `RRULE:FREQ=${rule}`];
+
+  if (repeat === 'weekdays') return ruled('WEEKLY;BYDAY=MO,TU,WE,TH,FR');
+  if (repeat === 'yearly' && month === 2 && day === 29) return ruled('YEARLY;BYMONTH=2;BYMONTHDAY=-1');
+  if (repeat !== 'monthly' || day <= 28) return ruled(String(repeat).toUpperCase());
+  if (day === 31) return ruled('MONTHLY;BYMONTHDAY=-1');
+
+  // BYSETPOS could say "the 30th, or else the last day", but some readers ignore it and ring twice a month.
+  const start = next.day === day ? next : next.with({ month: 1, day });
+  const shortFebruaries = Array.from({ length: YEARS_LISTED }, (_, years) =>
+    start.add({ years }).with({ month: 2, day }),
+  )
+    .filter((february) => february.day < day && Temporal.PlainDateTime.compare(february, start) > 0)
+    .map((february) => at('RDATE', february));
+  return [...ruled(`MONTHLY;BYMONTHDAY=${day}`, start), ...shortFebruaries];
 }
 
 function eventFor(reminder: Reminder, now: Date): string[] {
-  const { id, content, origin, timezone, dueAt } = reminder;
+  const { id, content, origin, dueAt } = reminder;
   // The same reminder has the same id in every export, so that importing again updates it.
   const uid = createHash('sha256')
     .update(JSON.stringify([id, content, origin]))
     .digest('hex')
     .slice(0, 32);
   const next = wallClockAfter(reminder, dueAt - 1);
-  const when = next
-    ? [`DTSTART;TZID=${timezone}:${basic(next)}`, `RRULE:${ruleFor(reminder)}`]
-    : [`DTSTART:${inUtc(dueAt)}`];
   return component('VEVENT', [
     `UID:${uid}@vuelta`,
     `DTSTAMP:${inUtc(now.getTime())}`,
-    ...when,
+    ...(next ? repeatsOf(reminder, next) : [`DTSTART:${inUtc(dueAt)}`]),
     `SUMMARY:${asText(content)}`,
     'TRANSP:TRANSPARENT',
     ...component('VALARM', ['ACTION:DISPLAY', `DESCRIPTION:${asText(content)}`, 'TRIGGER:PT0S']),
@@ -74,7 +82,7 @@ function observance(before: Moment, after: Moment): string[] {
 function zoneFor(timezone: string, reminders: Reminder[]): string[] {
   const times = reminders.map(({ dueAt }) => dueAt).sort((a, b) => a - b);
   const start = momentAt(times[0] ?? 0, timezone).subtract({ years: 1 });
-  const lastYear = start.year + 1 + YEARS_OF_CLOCK_CHANGES;
+  const lastYear = start.year + 1 + YEARS_LISTED;
   const lines = [`TZID:${timezone}`, ...observance(start, start)];
   for (let before = start; ; ) {
     const after = before.getTimeZoneTransition('next');

@@ -14,9 +14,9 @@ export const cacheHits = new WeakSet<ToolOutcome>();
 /** All that a result depends on. A tool with no outside effect reads the catalogue; the others read the web. */
 async function keyFor(tool: ToolSpec, call: ToolCall, context: ToolContext): Promise<string | undefined> {
   const checked = checkInput(tool, call);
-  if ('problem' in checked || tool.effect !== 'outside') return undefined;
+  if ('problem' in checked) return undefined;
   const input = Object.entries(checked.input).sort(([a], [b]) => (a < b ? -1 : 1));
-  const source = tool.effect === 'outside' ? context.origins : undefined;
+  const source = tool.effect === 'outside' ? context.origins : (await context.catalog()).revision();
   const { createHash } = await import('node:crypto');
   return createHash('sha256')
     .update(JSON.stringify([version, tool.name, input, context.language, source]))

@@ -1,6 +1,6 @@
 /** One request to a public web service, with a time-out, bounded retries and a cap on the reply's size. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TimeoutError, withTimeout } from '../../core/async.ts';
+import { TimeoutError, unlessAborted, withTimeout } from '../../core/async.ts';
 import type { ToolContext } from '../../core/context.ts';
 import { codeOf, messageOf } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
@@ -67,7 +67,7 @@ export async function getJson(service: string, url: string, { signal, timeoutMs 
         const cause = isSlow ? `timed out after ${patience / 1000} s` : (codeOf(error) ?? messageOf(error));
         throw new Error(`${service} could not be reached (${cause}). It or the network may be down. ${NO_GUESSING}`);
       }
-      await sleep(wait, undefined, { signal });
+      await unlessAborted(sleep(wait), signal);
     }
   }
 }

@@ -1,0 +1,198 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { callTool, testContext } from '../support/context.js';
+
+const madrid = testContext();
+const inZone = (timezone) => ({ ...madrid, timezone });
+const add = (datetime, duration, unit, context = madrid) =>
+  callTool('add_duration_to_datetime', { datetime, duration, unit }, context);
+const between = (start, end, unit, context = madrid) => callTool('time_between', { start, end, unit }, context);
+const read = (text, context) => add(text, 0, 'seconds', context);
+
+describe('get_current_datetime', () => {
+  test("takes today from the user's zone, not from UTC", async () => {
+    const evening = testContext({ at: '2027-03-11T01:30:00.900Z', timezone: 'America/Sao_Paulo' });
+    expect(await callTool('get_current_datetime', {}, evening)).toEqual({
+      datetime: '2027-03-10T22:30:00-03:00',
+      timezone: 'America/Sao_Paulo',
+      weekday: 'Wednesday',
+    });
+    expect((await callTool('get_current_datetime', { timezone: 'asia/tokyo' }, evening)).weekday).toBe('Thursday');
+  });
+
+  test.each(['Mars/Olympus', 'Madrid', 'BST'])('names the unknown zone %s', async (timezone) => {
+    expect((await callTool('get_current_datetime', { timezone }, madrid)).error).toContain(`zone "${timezone}"`);
+  });
+});
+
+describe('add_duration_to_datetime', () => {
+  test('a day keeps the wall clock across a clock change, and 24 hours do not', async () => {
+    expect((await add('2027-03-27T09:00', 1, 'days')).datetime).toBe('2027-03-28T09:00:00+02:00');
+    expect((await add('2027-03-27T09:00', 24, 'hours')).datetime).toBe('2027-03-28T10:00:00+02:00');
+  });
+
+  test('a skipped time moves forward by the gap and says so, and a repeated time is the earlier one', async () => {
+    expect(await add('2027-03-27T02:30', 1, 'days')).toMatchObject({
+      datetime: '2027-03-28T03:30:00+02:00',
+      note: expect.stringContaining('skip'),
+    });
+    expect((await add('2027-10-30T02:30', 1, 'days')).datetime).toBe('2027-10-31T02:30:00+02:00');
+    expect((await add('2027-10-31T02:30+01:00', 0, 'days')).datetime).toBe('2027-10-31T02:30:00+01:00');
+  });
+
+  test('a day that has no midnight does not shift the days counted from it', async () => {
+    const santiago = inZone('America/Santiago');
+    expect((await add('2027-09-05', 5, 'days', santiago)).datetime).toBe('2027-09-10T00:00:00-03:00');
+    expect((await between('2027-09-05', '2027-09-10', 'days', santiago)).value).toBe(5);
+  });
+
+  test.each([
+    ['2027-01-31', 1, 'months', '2027-02-28'],
+    ['2028-01-31', 1, 'months', '2028-02-29'],
+    ['2027-03-31', -1, 'months', '2027-02-28'],
+    ['2028-02-29', 1, 'years', '2029-02-28'],
+  ])('%s plus %i %s stops at the end of the month', async (start, duration, unit, date) => {
+    expect((await add(start, duration, unit)).datetime).toBe(`${date}T00:00:00+01:00`);
+  });
+
+  test("works in the user's zone or in the one named, whatever offset came in", async () => {
+    expect((await add('2027-03-27T08:00:00Z', 1, 'days')).datetime).toBe('2027-03-28T09:00:00+02:00');
+    const input = { datetime: '2027-03-13T15:00:00+01:00', duration: 1, unit: 'weeks', timezone: 'America/New_York' };
+    expect((await callTool('add_duration_to_datetime', input, madrid)).datetime).toBe('2027-03-20T09:00:00-04:00');
+  });
+
+  test('takes a fraction of a clock unit, but not of a calendar unit', async () => {
+    expect((await add('2027-01-10T12:00', -1.5, 'hours')).datetime).toBe('2027-01-10T10:30:00+01:00');
+    expect((await add('2027-01-10', 1.5, 'months')).error).toMatch(/whole number of months/);
+  });
+
+  test('says that business days do not skip holidays', async () => {
+    expect(await add('2027-12-24', 1, 'business_days')).toMatchObject({
+      weekday: 'Monday',
+      note: expect.stringContaining('not holidays'),
+    });
+  });
+
+  test.each(['seconds', 'days', 'business_days', 'years'])('refuses an absurd number of %s', async (unit) => {
+    for (const duration of [1e12, -1e12, 1e300]) {
+      expect((await add('2027-01-10', duration, unit)).error).toMatch(/outside the years 1 to 9999/);
+    }
+  });
+});
+
+describe('time_between', () => {
+  test.each([
+    ['2027-03-10', '2027-06-18', undefined, 100],
+    ['2027-06-18', '2027-03-10', 'days', -100],
+    ['2027-03-27T09:00', '2027-03-28T09:00', 'days', 1],
+    ['2027-03-28', '2027-03-29', 'hours', 23],
+    ['2027-01-10T00:00Z', '2027-01-10T00:00-05:00', 'minutes', 300],
+    ['2027-01-31', '2027-02-28', 'months', 1],
+    ['2027-01-01', '2027-01-11', 'weeks', 1.4286],
+    ['2009-03-10', '2027-03-10', 'years', 18],
+  ])('from %s to %s in %s is %d', async (start, end, unit, value) => {
+    expect(await between(start, end, unit)).toEqual({ value, unit: unit ?? 'days' });
+  });
+
+  test('never rounds to a whole number that has not been reached', async () => {
+    expect((await between('2009-03-10', '2027-03-09T23:59', 'years')).value).toBeLessThan(18);
+    expect((await between('2027-03-10', '2027-03-10T00:00:01', 'days')).value).toBeGreaterThan(0);
+  });
+});
+
+describe('a date as it is given', () => {
+  test.each([
+    '2027-04-13 21:30',
+    ' 2027/4/13, 9:30 p. m. ',
+    '13/04/2027 21:30',
+    '04/13/2027 9:30PM',
+    '2027-04-13t19:30:00.123z',
+    '2027-04-13T14:30:00-0500',
+    '2027-04-14T04:30[Asia/Tokyo]',
+  ])('reads %j', async (text) => {
+    expect((await read(text)).datetime).toBe('2027-04-13T21:30:00+02:00');
+  });
+
+  test.each([
+    ['2027-02-30', /February 2027 has 28 days/],
+    ['2027-13-01', /no month 13/],
+    ['0000-01-01', /no year 0/],
+    ['03/04/2027', /ambiguous: it could be 3 April or 4 March/],
+    ['13/04/27', /no four-digit year/],
+    ['2027-04-03T25:00', /not a real time of day/],
+    ['2027-04-03T09:00+25:00', /no real offset/],
+    ['mañana', /not a date.*get_current_datetime/],
+  ])('names the cause in %j', async (text, message) => {
+    expect((await read(text)).error).toMatch(message);
+  });
+
+  test('does not echo a huge text', async () => {
+    expect((await read(`2027-04-03 9${' '.repeat(400_000)}${'x'.repeat(400_000)}`)).error.length).toBeLessThan(300);
+  });
+});
+
+describe('properties', () => {
+  const SEEDED = { seed: 2027, numRuns: 200 };
+  const DAY = 86_400_000;
+  const zones = fc.constantFrom('UTC', 'Europe/Madrid', 'America/Santiago', 'Australia/Lord_Howe', 'Asia/Kathmandu');
+  const days = fc.integer({ min: 18_000, max: 24_000 });
+  const dateOf = (day) => new Date(day * DAY).toISOString().slice(0, 10);
+  const padded = (value) => String(value).padStart(2, '0');
+
+  test('any instant is written so that Date and the parser both read it back', () =>
+    fc.assert(
+      fc.asyncProperty(days, fc.nat(86_399), zones, zones, async (day, second, zone, otherZone) => {
+        const instant = day * DAY + second * 1000;
+        const { datetime } = await callTool(
+          'get_current_datetime',
+          {},
+          { ...inZone(zone), now: () => new Date(instant) },
+        );
+        expect(datetime).toMatch(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d$/);
+        expect(Date.parse(datetime)).toBe(instant);
+        expect(Date.parse((await read(datetime, inZone(otherZone))).datetime)).toBe(instant);
+      }),
+      SEEDED,
+    ));
+
+  test('a date is taken exactly when it is real and has one reading', () =>
+    fc.assert(
+      fc.asyncProperty(fc.integer({ min: 1990, max: 2110 }), fc.nat(32), fc.nat(32), async (year, a, b) => {
+        const real = (month, day) => {
+          const date = `${year}-${padded(month)}-${padded(day)}`;
+          return dateOf(Date.UTC(year, month - 1, day) / DAY) === date ? [date] : [];
+        };
+        const taken = async (text) => (await read(text)).datetime?.slice(0, 10);
+        expect(await taken(`${year}-${a}-${b}`)).toBe(real(a, b)[0]);
+        const readings = [...new Set([...real(a, b), ...real(b, a)])];
+        expect(await taken(`${a}/${b}/${year}`)).toBe(readings.length === 1 ? readings[0] : undefined);
+      }),
+      SEEDED,
+    ));
+
+  test('a damaged date is read, or refused in our own words', () =>
+    fc.assert(
+      fc.asyncProperty(fc.nat(40), fc.nat(3), fc.string({ maxLength: 2 }), async (at, lost, added) => {
+        const text = [...'2027-04-13T21:30:00+02:00[Europe/Madrid]'].toSpliced(at, lost, added).join('');
+        const { datetime, error } = await read(text);
+        if (error) expect(error).toMatch(/^("|Unknown time zone)/);
+        else expect(datetime).toMatch(/^\d{4}-\d\d-\d\dT/);
+      }),
+      SEEDED,
+    ));
+
+  test('business days match a walk through the calendar, and time_between counts them back', () =>
+    fc.assert(
+      fc.asyncProperty(days, fc.integer({ min: -600, max: 600 }), zones, async (start, count, zone) => {
+        let day = start;
+        for (let left = Math.abs(count); left > 0; ) {
+          day += Math.sign(count);
+          if (new Date(day * DAY).getUTCDay() % 6 !== 0) left--;
+        }
+        const { datetime } = await add(`${dateOf(start)}T09:00`, count, 'business_days', inZone(zone));
+        expect(datetime.slice(0, 16)).toBe(`${dateOf(day)}T09:00`);
+        expect((await between(dateOf(start), datetime, 'business_days', inZone(zone))).value).toBe(count);
+      }),
+      SEEDED,
+    ));
+});

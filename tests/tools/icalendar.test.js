@@ -1,0 +1,54 @@
+import ICAL from 'ical.js';
+import { describe, expect, test } from 'vitest';
+import { calendarOf } from '../../src/tools/icalendar.ts';
+import { occurrenceAfter } from '../../src/tools/recurrence.ts';
+import { callTool, testContext } from '../support/context.js';
+
+async function exported(input, timezone = 'Europe/Madrid') {
+  const context = testContext({ at: '2027-01-01T00:00:00Z', timezone });
+  await callTool('set_reminder', { content: 'Pagar', ...input }, context);
+  const [reminder] = (await context.reminders()).list('pending');
+  const text = calendarOf([reminder], context.now());
+  const calendar = new ICAL.Component(ICAL.parse(text));
+  return { reminder, text, event: new ICAL.Event(calendar.getFirstSubcomponent('vevent')) };
+}
+
+describe('the exported calendar, read back by ical.js', () => {
+  test('has the text, the instant and an alarm, in lines of the right length', async () => {
+    const content = `Médico; llevar DNI, C:\\nuevo\nEND:VEVENT\n${'ñ🦷'.repeat(40)}`;
+    const { text, event } = await exported({ content, timestamp: '2027-06-18T10:00' });
+    expect(event.summary).toBe(content);
+    expect(event.startDate.toJSDate().toISOString()).toBe('2027-06-18T08:00:00.000Z');
+    const alarm = event.component.getFirstSubcomponent('valarm');
+    expect(alarm.getFirstPropertyValue('action')).toBe('DISPLAY');
+    expect(alarm.getFirstPropertyValue('trigger').toSeconds()).toBe(0);
+    for (const line of text.split('\r\n')) {
+      expect([Buffer.byteLength(line) <= 75, line.isWellFormed(), line.includes('\n')]).toEqual([true, true, false]);
+    }
+  });
+
+  test('gives a reminder the same id after it has moved on to its next time', async () => {
+    const { reminder, event } = await exported({ timestamp: '2027-01-31', repeat: 'monthly' });
+    const later = calendarOf([{ ...reminder, dueAt: occurrenceAfter(reminder, reminder.dueAt) }], new Date());
+    expect(later).toContain(`UID:${event.uid}`);
+    expect(later).toContain('DTSTART;TZID=Europe/Madrid:20270228T090000\r\nRRULE:FREQ=MONTHLY;BYMONTHDAY=-1');
+  });
+
+  test.each([
+    ['daily', '2027-03-20T09:00', 'Europe/Madrid'],
+    ['weekdays', '2027-03-06T07:30', 'America/New_York'],
+    ['weekly', '2027-03-01T20:00', 'America/Santiago'],
+    ['monthly', '2027-01-15T09:00', 'Asia/Kolkata'],
+    ['monthly', '2027-01-29T09:00', 'UTC'],
+    ['monthly', '2027-01-30T09:00', 'Europe/Madrid'],
+    ['monthly', '2027-01-31T09:00', 'Australia/Lord_Howe'],
+    ['yearly', '2027-07-04T09:00', 'America/New_York'],
+    ['yearly', '2028-02-29T09:00', 'Europe/Madrid'],
+  ])('repeats %s from %s in %s at the same instants as the reminder', async (repeat, timestamp, timezone) => {
+    const { reminder, event } = await exported({ timestamp, repeat }, timezone);
+    const occurrences = event.iterator();
+    for (let count = 0, due = reminder.dueAt; count < 20; count++, due = occurrenceAfter(reminder, due)) {
+      expect(occurrences.next().toJSDate()).toEqual(new Date(due));
+    }
+  });
+});
