@@ -1,8 +1,10 @@
 import Anthropic, { APIConnectionError, APIError } from '@anthropic-ai/sdk';
-import { type Model, ModelError } from '../../core/model.ts';
-import { type Fetch, httpFetch } from '../../net/transport.ts';
-import { brokenStream, connectionFailure, httpFailure, type Vendor } from '../failures.ts';
+import type { Model } from '../../core/model.ts';
+import { type Fetch, leanFetch } from '../../net/transport.ts';
+import { brokenStream, connectionFailure, httpFailure, unreadableReply } from '../failures.ts';
 import { guardAgainstStall } from '../stall-guard.ts';
+import { type Vendor, vendorAt } from '../vendors.ts';
+import { withWellFormedBody } from '../wire.ts';
 import { ReplyBuilder } from './reply.ts';
 import { reasoningFor, wireConversation } from './request.ts';
 
@@ -21,14 +23,18 @@ const MAX_OUTPUT_TOKENS = 16_000;
 /** An error inside a stream has a type but no status. */
 const STATUS_OF_TYPE: Record<string, number> = {
   invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
   rate_limit_error: 429,
   overloaded_error: 529,
 };
 
 function explain(error: unknown, vendor: Vendor): unknown {
   if (error instanceof APIConnectionError) return connectionFailure(vendor, error);
-  if (error instanceof SyntaxError)
-    return new ModelError(`${vendor.label} sent a reply that is not valid JSON.`, 'transient');
+  if (error instanceof SyntaxError) return unreadableReply(vendor.label);
   if (!(error instanceof APIError)) return error;
   return httpFailure(vendor, {
     status: error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500,
@@ -39,21 +45,15 @@ function explain(error: unknown, vendor: Vendor): unknown {
 }
 
 export function anthropic(options: AnthropicOptions): Model {
-  const { apiKey, model, baseUrl = 'https://api.anthropic.com', fast = false, stallMs, fetch = httpFetch } = options;
+  const { apiKey, model, fast = false, stallMs, fetch = leanFetch } = options;
   const name = `anthropic:${model}`;
-  const vendor = {
-    label: 'Anthropic',
-    keyName: 'ANTHROPIC_API_KEY',
-    urlName: 'ANTHROPIC_BASE_URL',
-    baseUrl,
-    modelId: model,
-  };
+  const vendor = vendorAt('anthropic', options);
   // Retries and time-outs are ours, so that the user sees them and they cover a stream that breaks halfway.
   const client = new Anthropic({
     apiKey,
     authToken: null,
-    baseURL: baseUrl,
-    fetch,
+    baseURL: vendor.baseUrl,
+    fetch: withWellFormedBody(fetch),
     maxRetries: 0,
     streamIdleTimeout: null,
     logLevel: 'off',

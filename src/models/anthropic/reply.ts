@@ -4,6 +4,7 @@ import type { ModelEvent } from '../../core/events.ts';
 import type { Block } from '../../core/messages.ts';
 import { ModelError, type Reply, type StopReason, type Usage } from '../../core/model.ts';
 import { parseArguments } from '../../core/validation.ts';
+import { unfinishedReply } from '../failures.ts';
 import type { SignedThinking } from './request.ts';
 
 /** The compiler checks that every stop reason of the SDK has a row. */
@@ -14,10 +15,7 @@ const STOP_REASONS: Record<Anthropic.StopReason, StopReason | ModelError> = {
   pause_turn: 'pause',
   max_tokens: 'max_tokens',
   refusal: 'refusal',
-  model_context_window_exceeded: new ModelError(
-    "The conversation filled the model's window: start a new one.",
-    'too_long',
-  ),
+  model_context_window_exceeded: new ModelError("This turn filled the model's window: ask for less.", 'too_long'),
   schema_enforcement_failed: new ModelError(
     "The model's reply did not fit a tool's schema, so it was discarded.",
     'transient',
@@ -48,7 +46,7 @@ export class ReplyBuilder {
   finish(origin: string, prefix: string): Reply {
     const stop = this.#stopReason && STOP_REASONS[this.#stopReason];
     if (stop instanceof ModelError) throw stop;
-    if (!stop) throw new ModelError(`The reply ended for an unknown reason (${this.#stopReason}).`, 'transient');
+    if (!stop) throw unfinishedReply('Anthropic', this.#stopReason);
 
     const opaque = (block: SignedThinking['block']): Block[] => [{ type: 'opaque', origin, data: { block, prefix } }];
     const content = this.#blocks.flatMap(({ block, json }): Block[] => {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Block, JsonObject } from '../../core/messages.ts';
 import type { ModelRequest } from '../../core/model.ts';
+import { wireId } from '../wire.ts';
 
 /** How a signed thinking block is kept in an opaque block. */
 export interface SignedThinking extends JsonObject {
@@ -11,13 +12,10 @@ export interface SignedThinking extends JsonObject {
   prefix: string;
 }
 
-/** Each forbidden character becomes its code, so two different ids stay different. */
-const wireId = (id: string) => id.replace(/[^\w-]/g, (character) => `_x${character.charCodeAt(0).toString(16)}_`);
-
 function wireBlock(block: Exclude<Block, { type: 'opaque' }>): Anthropic.ContentBlockParam[] {
   switch (block.type) {
     case 'text':
-      return block.text.trim() === '' ? [] : [{ type: 'text', text: block.text.toWellFormed() }];
+      return block.text.trim() === '' ? [] : [{ type: 'text', text: block.text }];
     case 'tool_use':
       return [{ type: 'tool_use', id: wireId(block.id), name: block.name, input: block.input }];
     case 'tool_result':

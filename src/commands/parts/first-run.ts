@@ -1,0 +1,111 @@
+/** With no key and no model named, the local model is used if it is there. If not, the user gets a choice. */
+import * as formats from '../../config/formats.ts';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { MEGABYTE, sizeText } from '../../downloads/sizes.ts';
+import { localChoice } from '../../models/local/needs.ts';
+import { VENDOR_NAMES, VENDORS } from '../../models/vendors.ts';
+import { table } from '../../terminal/layout.ts';
+import { paint } from '../../terminal/paint.ts';
+import type { App } from './app.ts';
+import { openDownloads } from './downloads.ts';
+import { endpointOf, modelsAt, openHostedModel } from './hosted-model.ts';
+import { openLocalModel } from './local-model.ts';
+import type { ModelChoice, OpenModel } from './model.ts';
+
+interface Way {
+  offer: string;
+  /** The same without a terminal. */
+  command: string;
+  /** Nothing leads back to the list. */
+  take(app: App, choice: ModelChoice): Promise<OpenModel | undefined>;
+}
+
+const OLLAMA = 'http://localhost:11434/v1';
+const INTRODUCTION = 'vuelta needs a model, and no key is set. You can:';
+
+/** Takes a number or a label. Nothing means that the user gave up. */
+async function pick({ terminal, signal }: App, labels: string[]): Promise<number | undefined> {
+  for (const [index, label] of labels.entries()) terminal.say(`  ${paint.cyan(String(index + 1))}  ${label}`);
+  for (;;) {
+    const answer = (await terminal.ask(`Choose 1 to ${labels.length}: `, { signal }))?.trim().toLowerCase();
+    if (answer === undefined || /^(q|quit|\/?exit)$/.test(answer)) return undefined;
+    const index = labels.findIndex((label, n) => answer === String(n + 1) || answer === label.toLowerCase());
+    if (index >= 0) return index;
+  }
+}
+
+async function storeKey(app: App, choice: ModelChoice): Promise<OpenModel | undefined> {
+  const labels = VENDOR_NAMES.map((name) => VENDORS[name].label);
+  const name = VENDOR_NAMES[(await pick(app, labels)) ?? -1];
+  if (!name) return undefined;
+  await (await import('../keys.ts')).set(app, VENDORS[name].keyName);
+  return openHostedModel(app, name, '', choice);
+}
+
+async function useServer(app: App, choice: ModelChoice): Promise<OpenModel | undefined> {
+  const { config, terminal, signal } = app;
+  const known = endpointOf(config, 'openai').baseUrl;
+  const typed = (known ?? (await terminal.ask(`Its address [${OLLAMA}]: `, { signal })))?.trim();
+  if (typed === undefined) return undefined;
+  const baseUrl = formats.address.parse(typed.includes('://') ? typed : typed ? `http://${typed}` : OLLAMA);
+  if (!baseUrl) throw new UsageError(`That must be ${formats.address.expected}.`);
+
+  const models = await modelsAt({ apiKey: undefined, baseUrl }, signal);
+  if (models.length === 0)
+    throw new Error(`${baseUrl} has no model yet. In Ollama, run: ollama pull qwen3:4b-instruct`);
+  const id = models[models.length === 1 ? 0 : ((await pick(app, models)) ?? -1)];
+  if (!id) return undefined;
+  const settings = { VUELTA_MODEL: `openai:${id}`, ...(!known && { OPENAI_BASE_URL: baseUrl }) };
+  for (const [name, value] of Object.entries(settings)) config.store(name, value);
+  const undo = Object.keys(settings).map((name) => `vuelta keys remove ${name}`);
+  terminal.say(`Saved for next time. To undo that: ${undo.join('; ')}`);
+  return openHostedModel(app, 'openai', id, choice);
+}
+
+const waysFor = (size: string): Way[] => [
+  {
+    offer: `Download the local model (${size}; no key, works offline)`,
+    command: 'vuelta --model local --yes',
+    take: (app, choice) => openLocalModel(app, '', choice),
+  },
+  {
+    offer: 'Store a key for Anthropic, Gemini or OpenAI',
+    command: 'vuelta keys set ANTHROPIC_API_KEY',
+    take: storeKey,
+  },
+  {
+    offer: 'Use a server such as Ollama or LM Studio',
+    command: `OPENAI_BASE_URL=${OLLAMA} vuelta --model openai`,
+    take: useServer,
+  },
+  {
+    offer: 'Watch the demo (a scripted model, real tools)',
+    command: 'vuelta demo',
+    take: async (app) => void app.terminal.say('Run: vuelta demo'),
+  },
+];
+
+export async function firstRun(app: App, choice: ModelChoice): Promise<OpenModel> {
+  const { options, terminal, signal } = app;
+  const { needs } = localChoice('');
+  if (options.yes || openDownloads(app).has(needs)) return openLocalModel(app, '', choice);
+
+  const megabytes = [needs.runtime, ...needs.files].reduce((sum, part) => sum + (part?.megabytes ?? 0), 0);
+  const ways = waysFor(sizeText(megabytes * MEGABYTE));
+  if (!terminal.interactive) {
+    throw new UsageError(`${INTRODUCTION}\n${table(ways.map(({ offer, command }) => [`  ${offer}`, command]))}`);
+  }
+  const offers = ways.map(({ offer }) => offer);
+  for (;;) {
+    terminal.say(INTRODUCTION);
+    const way = ways[(await pick(app, offers)) ?? -1];
+    if (!way) throw new UsageError('No model was chosen. Run vuelta again when you are ready.');
+    // The list that follows shows what else works, so the first line of a failure is enough.
+    const model = await way.take(app, choice).catch((error: unknown) => {
+      signal.throwIfAborted();
+      return void terminal.say(paint.red(messageOf(error).replace(/\n[\s\S]*/, '')));
+    });
+    if (model) return model;
+    terminal.say();
+  }
+}

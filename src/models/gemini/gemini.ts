@@ -1,0 +1,66 @@
+// The web build makes the same requests as the one for Node, loads in a third of the time, and reads no environment.
+import { ApiError, GoogleGenAI } from '@google/genai/web';
+import { codeOf, messageOf } from '../../core/errors.ts';
+import type { Model } from '../../core/model.ts';
+import { type Fetch, httpFetch } from '../../net/transport.ts';
+import { brokenStream, connectionFailure, httpFailure, refusalIn, unreadableReply } from '../failures.ts';
+import { guardAgainstStall } from '../stall-guard.ts';
+import { type Vendor, vendorAt } from '../vendors.ts';
+import { withWellFormedBody } from '../wire.ts';
+import { ReplyBuilder } from './reply.ts';
+import { wireRequest } from './request.ts';
+
+export interface GeminiOptions {
+  apiKey: string;
+  model: string;
+  baseUrl?: string;
+  /** Think as little as the model allows, as a spoken conversation needs. */
+  fast?: boolean;
+  stallMs?: number;
+  fetch?: Fetch;
+}
+
+function explain(error: unknown, vendor: Vendor, response: Response | undefined): unknown {
+  const message = messageOf(error);
+  if (error instanceof ApiError) {
+    return httpFailure(vendor, refusalIn(message.slice(message.indexOf('{')), error.status, response?.headers));
+  }
+  if (error instanceof SyntaxError) return unreadableReply(vendor.label);
+  // The SDK has no class for a stream that was cut.
+  const isCut = codeOf(error) || /Incomplete JSON|body is empty|terminated|fetch failed/.test(message);
+  return isCut || !response ? connectionFailure(vendor, error) : error;
+}
+
+export function gemini(options: GeminiOptions): Model {
+  const { apiKey, model, fast = false, stallMs } = options;
+  const name = `gemini:${model}`;
+  const vendor = vendorAt('gemini', options);
+  const send = withWellFormedBody(options.fetch ?? httpFetch);
+  const client = new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl: vendor.baseUrl } });
+
+  return {
+    name,
+    reply: (request, emit) =>
+      guardAgainstStall({ label: vendor.label, stallMs, signal: request.signal }, async ({ signal, progress }) => {
+        // The SDK neither shows the response's headers nor releases its body.
+        let response: Response | undefined;
+        const fetch: Fetch = async (input, init) => (response = await send(input, init));
+        const { config, ...rest } = wireRequest(request, name, model, fast);
+        const parameters = { ...rest, config: { ...config, abortSignal: signal, httpOptions: { fetch } } };
+        const builder = new ReplyBuilder(name);
+        try {
+          for await (const chunk of await client.models.generateContentStream(parameters)) {
+            progress();
+            for (const event of builder.add(chunk)) await emit(event);
+            const reply = builder.finished();
+            if (reply) return reply;
+          }
+        } catch (error) {
+          throw explain(error, vendor, response);
+        } finally {
+          response?.body?.cancel().catch(() => {});
+        }
+        throw brokenStream(vendor.label);
+      }),
+  };
+}

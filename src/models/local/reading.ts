@@ -1,0 +1,60 @@
+/** Reading the prompt is most of a local model's work, so nothing is read twice: not between steps, nor between runs. */
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { draftOf } from '../../downloads/places.ts';
+import type { Engine, EngineOptions } from './engine.ts';
+import type { Sequence } from './llama.ts';
+
+/** A batch cannot be interrupted, so it is kept short enough for Ctrl-C. */
+const BATCH = 128;
+/** Each one takes some hundreds of megabytes. */
+const SAVED_PREFIXES = 3;
+const WORTH_SAVING = 512;
+
+export const alreadyRead = (sequence: Sequence, tokens: number[]): number =>
+  sequence.compareContextTokens(tokens).firstDifferentIndex;
+
+/** Brings the sequence to exactly these tokens, keeping what it shares with them. */
+export async function read(sequence: Sequence, tokens: number[], signal: AbortSignal): Promise<void> {
+  await sequence.adaptStateToTokens(tokens, false);
+  for (let next = sequence.nextTokenIndex; next < tokens.length; next += BATCH) {
+    signal.throwIfAborted();
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(next, next + BATCH));
+  }
+}
+
+/** Loading a state that other weights or another build made can crash the process, so the name depends on both. */
+export function savedPrefixFile(folder: string, { llama }: Engine, options: EngineOptions, prefix: number[]): string {
+  const { size, mtimeMs } = statSync(options.modelPath);
+  const identity = JSON.stringify([options.runtimeFolder, options.modelPath, size, mtimeMs, llama.gpu, prefix]);
+  return join(folder, createHash('sha256').update(identity).digest('hex').slice(0, 24));
+}
+
+/** Loads the instructions and tools as an earlier run read them. */
+export async function restorePrefix(sequence: Sequence, file: string): Promise<void> {
+  if (!existsSync(file)) return;
+  try {
+    utimesSync(file, new Date(), new Date());
+    await sequence.loadStateFromFile(file, { acceptRisk: true });
+  } catch {
+    await sequence.clearHistory();
+  }
+}
+
+export const isWorthSaving = (prefix: number[]): boolean => prefix.length >= WORTH_SAVING;
+
+/** What is saved holds nothing of a conversation. Failing to save it only costs time later. */
+export async function savePrefix(sequence: Sequence, file: string): Promise<void> {
+  const folder = dirname(file);
+  try {
+    mkdirSync(folder, { recursive: true });
+    const saved = readdirSync(folder).map((name) => join(folder, name));
+    saved.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+    for (const old of saved.slice(SAVED_PREFIXES - 1)) rmSync(old);
+    await sequence.saveStateToFile(draftOf(file));
+    renameSync(draftOf(file), file);
+  } catch {
+    if (existsSync(draftOf(file))) rmSync(draftOf(file));
+  }
+}

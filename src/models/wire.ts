@@ -1,0 +1,29 @@
+/** What every adapter needs for the JSON that it sends and reads. */
+import type { Fetch } from '../net/transport.ts';
+
+/** Nothing when the text is not JSON. */
+export function parsedJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** `JSON.stringify` writes half an emoji as an escape, and vendors then refuse the whole request. */
+export function wellFormedJson(json: string): string {
+  if (!json.includes('\\ud')) return json;
+  return json.replace(/\\(\\|ud[89a-f][\da-f]{2})/g, (found) => (found === '\\\\' ? found : '\ufffd'));
+}
+
+export const withWellFormedBody =
+  (fetch: Fetch): Fetch =>
+  (input, init) =>
+    fetch(input, typeof init?.body === 'string' ? { ...init, body: wellFormedJson(init.body) } : init);
+
+/** Each forbidden character becomes its code, and so does what looks like a code: two ids never become one. */
+export const wireId = (id: string): string =>
+  id.replace(/[^\w-]|_(?=x)/g, (character) => `_x${character.charCodeAt(0).toString(16)}_`);
+
+/** A tool's result as a value, for a format that would otherwise show the model JSON escaped inside JSON. */
+export const resultValue = (content: string): unknown => (/^[[{]/.test(content) && parsedJson(content)) || content;

@@ -1,0 +1,50 @@
+/** Small models sometimes write a call where their answer belongs. It counts only when it is the whole reply. */
+import { isJsonObject, type ToolUseBlock } from '../core/messages.ts';
+import type { ToolSchema } from '../core/tool.ts';
+import { parseArguments } from '../core/validation.ts';
+import { parsedJson } from './wire.ts';
+
+const OPENINGS = ['<tool_call>', '{"', '[{"'];
+const FIELDS = /^(name|arguments|parameters|type|id)$/;
+
+function mayBeCall(text: string): boolean {
+  const start = text.slice(0, 200).replace(/\s/g, '');
+  return OPENINGS.some((opening) => opening.startsWith(start) || start.startsWith(opening));
+}
+
+function callFrom(value: unknown, tools: readonly ToolSchema[]): ToolUseBlock | undefined {
+  if (!isJsonObject(value) || !Object.keys(value).every((key) => FIELDS.test(key))) return undefined;
+  const tool = tools.find(({ name }) => name === value.name);
+  const input = value.arguments ?? value.parameters;
+  if (!tool || input === undefined) return undefined;
+  const json = typeof input === 'string' ? input : JSON.stringify(input);
+  return { type: 'tool_use', id: '', name: tool.name, ...parseArguments(json) };
+}
+
+/** Holds a reply's text back for as long as it could be a call, so that a call is never shown or spoken. */
+export class WrittenCalls {
+  readonly #tools: readonly ToolSchema[];
+  #held = '';
+  #isProse: boolean;
+
+  constructor(tools: readonly ToolSchema[]) {
+    this.#tools = tools;
+    this.#isProse = tools.length === 0;
+  }
+
+  /** Returns the text that can be shown now. */
+  push(text: string): string {
+    const all = this.#held + text;
+    this.#isProse ||= !mayBeCall(all);
+    this.#held = this.#isProse ? '' : all;
+    return this.#isProse ? all : '';
+  }
+
+  /** What was held back: calls, or else text that has yet to be shown. */
+  finish(): { calls: ToolUseBlock[]; text: string } {
+    const pieces = this.#held.split(/<\/?tool_call>/).filter((piece) => piece.trim());
+    const values = [parsedJson(this.#held) ?? pieces.flatMap(parsedJson)].flat();
+    const calls = values.flatMap((value) => callFrom(value, this.#tools) ?? []);
+    return calls.length > 0 && calls.length === values.length ? { calls, text: '' } : { calls: [], text: this.#held };
+  }
+}
