@@ -8,6 +8,8 @@ export interface Finding {
 /** Tries one component. It may throw, which counts as failed, and its signal aborts at the time-out. */
 export interface Probe {
   component: string;
+  /** The default is 5 s. */
+  timeoutMs?: number;
   run(signal: AbortSignal): Promise<Finding>;
 }
 

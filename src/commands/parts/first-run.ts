@@ -81,7 +81,7 @@ const waysFor = (size: string): Way[] => [
   {
     offer: 'Watch the demo (a scripted model, real tools)',
     command: 'vuelta demo',
-    take: async (app) => void app.terminal.say('Run: vuelta demo'),
+    take: async (app) => void (await (await import('../demo.ts')).demo(app)),
   },
 ];
 

@@ -1,0 +1,23 @@
+/** Every component that `vuelta doctor` and `health_check` try. */
+import type { Finding, Probe } from '../../core/health.ts';
+import type { App } from './app.ts';
+import { modelProbes } from './model-health.ts';
+
+async function probeDatabase(app: App): Promise<Finding> {
+  const database = await app.database();
+  const verdict = database.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
+  if (verdict !== 'ok') {
+    const remedy = 'Export what you need, then move that file away: a new one will be started.';
+    return { status: 'failed', detail: `${database.path} is damaged (${verdict})`, remedy };
+  }
+  // Writing back the version that is there proves that a change can be saved, and changes nothing.
+  database.transaction(() => {
+    const version = database.get<{ user_version: number }>('PRAGMA user_version')?.user_version;
+    database.exec(`PRAGMA user_version = ${Number(version)}`);
+  });
+  return { status: 'ok', detail: `${database.path} is intact and writable` };
+}
+
+export function allProbes(app: App): Probe[] {
+  return [...modelProbes(app), { component: 'database', run: () => probeDatabase(app) }];
+}

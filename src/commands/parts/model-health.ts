@@ -1,0 +1,86 @@
+/** One probe for each way to a model. A vendor is configured by its key, or by being chosen: never by an address alone. */
+import type { Finding, Probe } from '../../core/health.ts';
+import { localChoice } from '../../models/local/needs.ts';
+import { lookUp } from '../../models/look-up.ts';
+import { isVendor, VENDOR_NAMES, VENDORS, type VendorName, vendorAt } from '../../models/vendors.ts';
+import type { App } from './app.ts';
+import { openDownloads } from './downloads.ts';
+import { defaultModelId, endpointOf, modelsAt, usableEndpoint } from './hosted-model.ts';
+import { chosenSpec, splitSpec, unknownModel } from './model.ts';
+
+export interface ModelProbe extends Probe {
+  /** What `--model` would take to use it. */
+  spec: string;
+}
+
+/** Loading llama.cpp takes a few seconds on a cold disk. */
+const LOCAL_TIMEOUT_MS = 20_000;
+
+/** llama.cpp's server has one file and answers to any name. Ollama adds a tag to a name that has none. */
+const serves = (models: string[], id: string) =>
+  models.includes(id) || models.includes(`${id}:latest`) || (models.length === 1 && models[0]?.endsWith('.gguf'));
+
+async function probeVendor(
+  { config }: App,
+  name: VendorName,
+  id: string | undefined,
+  signal: AbortSignal,
+): Promise<Finding> {
+  if (id === undefined && !endpointOf(config, name).apiKey) {
+    const server =
+      name === 'openai' ? ', or for a server such as Ollama set OPENAI_BASE_URL and VUELTA_MODEL=openai' : '';
+    return {
+      status: 'not configured',
+      detail: 'no key',
+      remedy: `Run "vuelta keys set ${VENDORS[name].keyName}"${server}.`,
+    };
+  }
+  const endpoint = usableEndpoint(config, name);
+  const model = id || (await defaultModelId(name, endpoint, signal));
+  const vendor = vendorAt(name, { ...endpoint, model });
+  const detail = `${model} at ${new URL(vendor.baseUrl).host}`;
+
+  if (name === 'openai') {
+    const models = await modelsAt(endpoint, signal);
+    if (serves(models, model)) return { status: 'ok', detail };
+    const remedy =
+      models.length > 0 ? `Use --model openai:ID with one of: ${models.slice(0, 8).join(', ')}.` : 'Give it a model.';
+    return { status: 'failed', detail: `there is no ${detail}`, remedy };
+  }
+  const { lifecycle, retires_at } = await lookUp(name, vendor, endpoint.apiKey ?? '', signal);
+  const remedy = `Choose another with --model ${name}:ID.`;
+  if (lifecycle === 'retired') return { status: 'failed', detail: `${model} is retired`, remedy };
+  if (lifecycle === 'deprecated')
+    return { status: 'ok', detail: `${detail}, to be retired ${retires_at ?? 'soon'}`, remedy };
+  return { status: 'ok', detail };
+}
+
+async function probeLocal(app: App, id: string | undefined): Promise<Finding> {
+  const { name, needs, path } = localChoice(id ?? '');
+  const downloads = openDownloads(app);
+  if (!downloads.has(needs)) {
+    const remedy = `Run "vuelta --model local${id ? `:${id}` : ''}", which asks before it downloads.`;
+    return { status: 'not configured', detail: 'not downloaded', remedy };
+  }
+  const { runtimeFolder, files } = await downloads.ensure(needs);
+  const { loadModel } = await import('../../models/local/engine.ts');
+  const { llama, model } = await loadModel({ runtimeFolder, modelPath: path ?? files[0] ?? '' }, true);
+  await model.dispose();
+  return { status: 'ok', detail: `llama.cpp starts on ${llama.gpu || 'the processor'} and reads ${name}` };
+}
+
+export function modelProbes(app: App): ModelProbe[] {
+  const spec = chosenSpec(app.config, { spec: app.options.model });
+  const chosen = splitSpec(spec ?? '');
+  const probeOf = (provider: string, run: (id: string | undefined, signal: AbortSignal) => Promise<Finding>) => {
+    const id = chosen.provider === provider ? chosen.id : undefined;
+    const component = `model (${provider})`;
+    return { component, spec: id ? `${provider}:${id}` : provider, run: (signal: AbortSignal) => run(id, signal) };
+  };
+  const probes = [
+    ...VENDOR_NAMES.map((name) => probeOf(name, (id, signal) => probeVendor(app, name, id, signal))),
+    { ...probeOf('local', (id) => probeLocal(app, id)), timeoutMs: LOCAL_TIMEOUT_MS },
+  ];
+  if (spec === undefined || isVendor(chosen.provider) || /^(local|human|script)$/.test(chosen.provider)) return probes;
+  return [{ component: 'model', spec, run: () => Promise.reject(unknownModel(spec)) }, ...probes];
+}
