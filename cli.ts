@@ -150,6 +150,12 @@ withJson(withModel(program.command('eval [file]')))
   .option('--export <file>', "save the model's replies, for use as script:FILE")
   .action(run(async () => (await import('./src/commands/eval.ts')).evaluate));
 
+withJson(program.command('doctor'))
+  .description('try each configured component, and say how to mend what fails')
+  .option('-m, --model <model>', 'try this model in place of the default one')
+  .option('--live', 'also run one small tool chain on each model, which costs a few tokens')
+  .action(run(async () => (await import('./src/commands/doctor.ts')).doctor));
+
 const keys = program.command('keys').description('store keys and credentials');
 keys
   .command('list', { isDefault: true })

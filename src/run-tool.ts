@@ -6,6 +6,7 @@ import type { ToolCall, ToolOutcome } from './core/tool.ts';
 import { checkInput } from './core/validation.ts';
 import { type BuiltInCall, isBuiltIn } from './tools/built-in.ts';
 import { addDuration, getCurrentDatetime, timeBetween } from './tools/datetime.ts';
+import { healthCheck } from './tools/health.ts';
 import { getCurrentDate, getTime, greet } from './tools/phrases.ts';
 import { cancelReminder, listReminders, setReminder } from './tools/reminders.ts';
 import { listRetrieverProfiles, resetRetriever, setRetrieverMode } from './tools/retriever.ts';
@@ -100,6 +101,9 @@ function dispatch({ name, input }: BuiltInCall, context: ToolContext): unknown {
       return setRetrieverMode(input, context);
     case 'reset_retriever':
       return resetRetriever(context);
+
+    case 'health_check':
+      return healthCheck(context);
 
     default:
       // This stops compiling when a schema has no case above.

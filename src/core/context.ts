@@ -1,4 +1,5 @@
 import type { Catalog } from './catalog.ts';
+import type { Probe } from './health.ts';
 import type { ToolRegistry } from './registry.ts';
 import type { ReminderStore } from './reminders.ts';
 import type { ToolCall, ToolSpec } from './tool.ts';
@@ -30,6 +31,7 @@ export interface ToolContext {
   // Each of these is opened on first use.
   reminders(): Promise<ReminderStore>;
   catalog(): Promise<Catalog>;
+  probes?(): Promise<Probe[]>;
 }
 
 export type Clock = Pick<ToolContext, 'now' | 'timezone'>;
