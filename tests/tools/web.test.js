@@ -144,6 +144,7 @@ describe('a web service in trouble', () => {
   test.each([
     ['keeps failing', answering(503, { error: true, reason: 'Overloaded' }), /HTTP 503: Overloaded/, 3],
     ['has a spent quota', answering(429, { reason: 'Daily limit' }), /limiting requests.*Daily limit/, 1],
+    ['is crowded', answering(429, { reason: 'Too many concurrent requests' }), /limiting requests/, 2],
     ['refuses with a web page', (_, response) => response.writeHead(400).end('<h1>No</h1>'), /\(HTTP 400\)/, 1],
     ['is a sign-in page', (_, response) => response.end('<html>'), /other than its usual JSON/, 1],
     ['sends an empty object', answering(200, {}), /no city or state/, 1],

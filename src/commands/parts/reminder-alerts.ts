@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
 import type { Reminder } from '../../core/reminders.ts';
 import { paint } from '../../terminal/paint.ts';
@@ -11,6 +12,7 @@ export type { Announce };
 const POLL_MS = 250;
 /** A chat may be in a window that nobody is looking at, so it lets a watcher go first. */
 const WATCHER_HEAD_START_MS = 2000;
+const AFTER_WAKING_MS = 500;
 
 export const labelOf = ({ due, wasMissed }: DueReminder): string =>
   wasMissed ? `Missed reminder (overdue since ${due.slice(0, 16).replace('T', ' ')})` : 'Reminder';
@@ -60,5 +62,12 @@ export function keepChecking(app: App, check: () => Promise<void>): Promise<void
 }
 
 /** Announces what was missed, and from then on each reminder as it falls due, until the command ends. */
-export const keepAnnouncing = (app: App, announce = announceOnTerminal(app)): Promise<void> =>
-  keepChecking(app, () => announceDue(app, announce));
+export function keepAnnouncing(app: App, announce = announceOnTerminal(app)): Promise<void> {
+  let checkedAt = app.config.now().getTime();
+  return keepChecking(app, async () => {
+    // After a sleep everything is overdue at once, and a watcher still gets to go first.
+    if (app.config.now().getTime() - checkedAt > WATCHER_HEAD_START_MS) await sleep(AFTER_WAKING_MS);
+    await announceDue(app, announce);
+    checkedAt = app.config.now().getTime();
+  });
+}

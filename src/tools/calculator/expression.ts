@@ -11,6 +11,8 @@ import { NUMERAL, PLAIN_NUMERAL, readNumeral } from './numerals.ts';
 type Term = Fraction & { isPercentage?: boolean };
 
 const MAX_DEPTH = 100;
+/** Between two numbers, as in 10%3 and 10 % -3, the sign is the remainder instead. */
+const PERCENT = /(?<=\S)%(?![\d.(])|(?<=\s)%(?!\s*-?[\d.(])/y;
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 const SYNTAX = 'Use numbers, + - * / ^ % ! mod, brackets, pi, sqrt(x), abs(x) and round(x, places).';
 
@@ -74,15 +76,14 @@ export class Expression {
   #suffixed(): Term {
     const value = this.#atom();
     if (this.#take(/!/y)) return factorial(value);
-    // With a number straight after it, % is the remainder: 10 % 3.
-    return this.#take(/%(?!\s*[\d.(])/y) ? { ...divide(value, fraction(100n)), isPercentage: true } : value;
+    return this.#take(PERCENT) ? { ...divide(value, fraction(100n)), isPercentage: true } : value;
   }
 
   #atom(): Fraction {
     const numeral = this.#take(this.#numeral);
     if (numeral) return readNumeral(numeral);
     if (this.#take(/π|pi\b/iy)) return PI;
-    if (this.#take(/√/y)) return squareRoot(this.#atom());
+    if (this.#take(/√/y)) return squareRoot(this.#signed());
     if (this.#take(/\[/y)) return this.#closed(this.#sum(), /]/y);
     if (this.#take(/\(/y)) return this.#closed(this.#sum(), /\)/y);
 

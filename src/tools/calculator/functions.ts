@@ -21,10 +21,16 @@ const MAX_EXACT_BITS = BigInt(MAX_DIGITS * 7);
 function wholeRoot(value: bigint, degree: bigint): bigint | undefined {
   if (value <= 1n || degree === 1n) return value;
   if (degree > bitsIn(value)) return undefined;
-  let root = 0n;
-  for (let bit = 1n << (bitsIn(value) / degree); bit > 0n; bit >>= 1n) {
-    if ((root | bit) ** degree <= value) root |= bit;
-  }
+  // Newton's method, from just above the root.
+  const estimate = new Approximate(String(value)).toSignificantDigits().pow(new Approximate(1).div(String(degree)));
+  let root = BigInt(
+    estimate
+      .times(1 + 1e-9)
+      .ceil()
+      .toFixed(),
+  );
+  const improved = () => ((degree - 1n) * root + value / root ** (degree - 1n)) / degree;
+  for (let next = improved(); next < root; next = improved()) root = next;
   return root ** degree === value ? root : undefined;
 }
 

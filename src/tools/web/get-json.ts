@@ -14,8 +14,14 @@ const ATTEMPT_TIMEOUT_MS = 6000;
 const MAX_REPLY_BYTES = 1_000_000;
 const NO_GUESSING = 'Tell the user, and do not guess the answer.';
 
-/** Trying again would bring the same answer. */
-class LastingError extends Error {}
+class ServiceError extends Error {
+  readonly retriesWorthMaking: number;
+
+  constructor(message: string, retriesWorthMaking = 0) {
+    super(message);
+    this.retriesWorthMaking = retriesWorthMaking;
+  }
+}
 
 async function readCapped({ body }: Response): Promise<string> {
   const chunks: Uint8Array[] = [];
@@ -23,7 +29,7 @@ async function readCapped({ body }: Response): Promise<string> {
   for await (const chunk of body ?? []) {
     size += chunk.length;
     if (size > MAX_REPLY_BYTES)
-      throw new LastingError('sent a reply of more than 1 MB, which is too large to be right');
+      throw new ServiceError('sent a reply of more than 1 MB, which is too large to be right');
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
@@ -42,32 +48,33 @@ async function attempt(url: string, signal: AbortSignal): Promise<JsonObject> {
   const response = await httpFetch(url, { signal, headers: { accept: 'application/json', 'user-agent': 'vuelta' } });
   const reply = objectIn(await readCapped(response));
   if (response.ok && reply) return reply;
-  if (response.ok) throw new LastingError('sent something other than its usual JSON, as a Wi-Fi sign-in page would');
+  if (response.ok) throw new ServiceError('sent something other than its usual JSON, as a Wi-Fi sign-in page would');
 
   const { status } = response;
   const detail = `HTTP ${status}${typeof reply?.reason === 'string' ? `: ${oneLine(reply.reason, 200)}` : ''}`;
-  if (status >= 500) throw new Error(detail);
-  // A quota lasts a minute at the least, and ViaCEP blocks those who insist.
-  throw new LastingError(
-    status === 429 ? `is limiting requests for now (${detail})` : `refused the request (${detail})`,
-  );
+  if (status >= 500) throw new ServiceError(`is failing (${detail})`, RETRY_WAITS_MS.length);
+  if (status !== 429) throw new ServiceError(`refused the request (${detail})`);
+  // A spent quota lasts a minute at the least, and ViaCEP blocks those who insist.
+  throw new ServiceError(`is limiting requests (${detail})`, /minut|hour|daily|month/i.test(detail) ? 0 : 1);
+}
+
+function explained(error: unknown, patienceMs: number): ServiceError {
+  if (error instanceof ServiceError) return error;
+  if (error instanceof TimeoutError) return new ServiceError(`timed out after ${patienceMs / 1000} s`, 1);
+  const cause = codeOf(error) ?? messageOf(error);
+  return new ServiceError(`could not be reached (${cause}). The network may be down`, RETRY_WAITS_MS.length);
 }
 
 export async function getJson(service: string, url: string, { signal, timeoutMs }: WebContext): Promise<JsonObject> {
-  const patience = Math.min(ATTEMPT_TIMEOUT_MS, timeoutMs / 2);
+  const patienceMs = Math.min(ATTEMPT_TIMEOUT_MS, timeoutMs / 2);
   for (let retries = 0; ; retries++) {
     try {
-      return await withTimeout(patience, signal, (limited) => attempt(url, limited));
+      return await withTimeout(patienceMs, signal, (limited) => attempt(url, limited));
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof LastingError) throw new Error(`${service} ${error.message}. ${NO_GUESSING}`);
-      const isSlow = error instanceof TimeoutError;
-      const wait = isSlow && retries > 0 ? undefined : RETRY_WAITS_MS[retries];
-      if (wait === undefined) {
-        const cause = isSlow ? `timed out after ${patience / 1000} s` : (codeOf(error) ?? messageOf(error));
-        throw new Error(`${service} could not be reached (${cause}). It or the network may be down. ${NO_GUESSING}`);
-      }
-      await unlessAborted(sleep(wait), signal);
+      const { message, retriesWorthMaking } = explained(error, patienceMs);
+      if (retries >= retriesWorthMaking) throw new Error(`${service} ${message}. ${NO_GUESSING}`);
+      await unlessAborted(sleep(RETRY_WAITS_MS[retries]), signal);
     }
   }
 }
