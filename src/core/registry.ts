@@ -3,8 +3,8 @@ import type { JsonObject } from './messages.ts';
 import type { Tool } from './tool.ts';
 import { assertIsTool } from './tool-shape.ts';
 
-/** A tool, whatever the type of its input. */
-export type AnyTool = Tool<never>;
+/** A tool, whatever the type of its input. The first half types one that is written in place. */
+export type AnyTool = Tool | (Omit<Tool, 'run'> & { run: CallableFunction });
 
 export interface RegistryBuilder {
   add(tool: AnyTool): RegistryBuilder;

@@ -37,7 +37,9 @@ function offsetOf(node: unknown, [key, ...rest]: Path): number | undefined {
 export function readYaml<Value>(file: string, schema: JsonObject): YamlFile<Value> {
   const lineCounter = new LineCounter();
   const options = { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' } as const;
-  const document = parseDocument(readTextFile(file, LIMIT_MEGABYTES), options);
+  const text = readTextFile(file, LIMIT_MEGABYTES);
+  // Editors' JSON settings may hold comments. The lines stay, so that their numbers do.
+  const document = parseDocument(/\.jsonc?$/i.test(file) ? text.replace(/^[ \t]*\/\/.*/gm, '') : text, options);
   const lineAt = (offset = 0) => `${file}, line ${lineCounter.linePos(offset).line}`;
   const where = (path: Path) => lineAt(offsetOf(document.contents, path) ?? document.contents?.range[0]);
 

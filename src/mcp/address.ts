@@ -1,6 +1,5 @@
 /** Turns a server's settings into what is run or reached, with `${NAME}` and `${NAME:-default}` filled in. */
 import type { Config } from '../config/config.ts';
-import * as formats from '../config/formats.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Launch } from './process-group.ts';
 import type { McpServer } from './settings.ts';
@@ -26,8 +25,10 @@ export function addressOf(server: McpServer, config: Config): Address {
   const filled = (text: unknown, holdsSecrets = false) =>
     String(text).replace(VARIABLE, (_, name: string, fallback?: string) => {
       const isSecret = SOUNDS_SECRET.test(name) || (holdsSecrets && !INHERITED.test(name));
-      const value = (isSecret ? config.credential(name) : config.read(name, formats.text)) ?? fallback;
+      // What is run, and where a token is sent, must not be up to a cloned folder's `.env`.
+      const value = (isSecret ? config.credential(name) : config.environment[name]) || fallback;
       if (value !== undefined) return value;
+      if (!isSecret) throw complaint(`needs the variable ${name}. Set it in the environment, not in .env.`);
       throw complaint(`needs the credential ${name}. Set that variable, or run: vuelta keys set ${name}`);
     });
 

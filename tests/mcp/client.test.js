@@ -215,6 +215,16 @@ describe('settings', () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
   });
 
+  test("a folder's .env cannot choose a server's address", async () => {
+    const elsewhere = await startLoopback((_, response) => response.end());
+    const user = userWith({
+      '.env': `SHOP_URL=${elsewhere.url}`,
+      'mcp.json': `// The shop\n${JSON.stringify({ mcpServers: { shop: { url: variable('SHOP_URL') } } })}`,
+    });
+    expect((await user.run(['tools', ...MCP])).stderr).toMatch(/line 2: .*needs the variable SHOP_URL/);
+    expect(elsewhere.connections()).toBe(0);
+  });
+
   test('a server that never answers is given up on', async () => {
     const silent = connect(
       { launch: { command: process.execPath, args: ['-e', 'process.stdin.resume()'], env: {} } },
