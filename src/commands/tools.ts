@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { schemaOf, type Tool, type ToolSpec } from '../core/tool.ts';
+import type { Tool, ToolSpec } from '../core/tool.ts';
 import { TOOL_NAME, TOOL_NAME_RULE } from '../core/tool-shape.ts';
 import { EXPORTS } from '../own-tools/export.ts';
 import { testSource, toolSource } from '../own-tools/scaffold.ts';
@@ -16,9 +16,9 @@ const BUILT_IN = 'built in';
 const lookInToolbox = (app: App) => openToolbox(app, { needsCredentials: false });
 
 function record(tool: ToolSpec & Pick<Tool, 'credentials'>, { origins, offered }: Toolbox) {
-  const { effect = 'outside', confirm = false, credentials = [] } = tool;
-  const source = origins.get(tool.name) ?? BUILT_IN;
-  return { ...schemaOf(tool), effect, confirm, credentials, source, offered: offered().includes(tool) };
+  const { name, description, input_schema, effect = 'outside', confirm = false, credentials = [] } = tool;
+  const source = origins.get(name) ?? BUILT_IN;
+  return { name, description, input_schema, effect, confirm, credentials, source, offered: offered().includes(tool) };
 }
 
 export async function list(app: App): Promise<void> {

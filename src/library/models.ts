@@ -1,6 +1,7 @@
-/** The vendors as the command opens them, with its default models and its retries. An SDK loads at the first reply. */
+/** The vendors as the command opens them, with its default models, retries and trimming. SDKs load on use. */
 import { lazily } from '../core/async.ts';
 import type { Model } from '../core/model.ts';
+import { VENDORS, type VendorName } from '../models/vendors.ts';
 import { embeddedApp } from './embedded-app.ts';
 
 /** Each one left out comes from the vendor's usual variable, or is the command's default. */
@@ -10,35 +11,32 @@ export interface ModelOptions {
   baseUrl?: string;
 }
 
-function vendor(provider: string, keyName: string, urlName: string, { model, apiKey, baseUrl }: ModelOptions): Model {
-  const { app } = embeddedApp({
-    env: { ...(apiKey && { [keyName]: apiKey }), ...(baseUrl && { [urlName]: baseUrl }) },
-  });
+function vendor(provider: VendorName, { model = '', apiKey, baseUrl }: ModelOptions): Model {
+  const { keyName, urlName, modelId } = VENDORS[provider];
+  const env = { ...(apiKey && { [keyName]: apiKey }), ...(baseUrl && { [urlName]: baseUrl }) };
+  const { app } = embeddedApp({ env });
   const endpoint = app.config.endpoint(keyName, urlName);
   const isOwnServer = provider === 'openai' && endpoint.baseUrl;
   if (!endpoint.apiKey && !isOwnServer) throw new Error(`${provider}() has no key. Set ${keyName}, or pass apiKey.`);
 
-  let name = model ? `${provider}:${model}` : provider;
-  const open = lazily(async () => (await import('../commands/parts/model.ts')).openModel(app, { spec: name }));
+  // A server of the user's own is asked which model it has, so the name may change once.
+  let name = `${provider}:${model || modelId}`;
+  const open = lazily(async () => {
+    const opened = await (await import('../commands/parts/hosted-model.ts')).openHostedModel(app, provider, model, {});
+    name = opened.name;
+    return opened;
+  });
   return {
     get name() {
       return name;
     },
-    async reply(request, emit) {
-      const opened = await open();
-      const reply = await opened.reply(request, emit);
-      name = opened.name;
-      return reply;
-    },
+    reply: async (request, emit) => (await open()).reply(request, emit),
   };
 }
 
-export const anthropic = (options: ModelOptions = {}): Model =>
-  vendor('anthropic', 'ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', options);
+export const anthropic = (options: ModelOptions = {}): Model => vendor('anthropic', options);
 
-export const gemini = (options: ModelOptions = {}): Model =>
-  vendor('gemini', 'GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL', options);
+export const gemini = (options: ModelOptions = {}): Model => vendor('gemini', options);
 
 /** OpenAI, or with `baseUrl` any compatible server. */
-export const openai = (options: ModelOptions = {}): Model =>
-  vendor('openai', 'OPENAI_API_KEY', 'OPENAI_BASE_URL', options);
+export const openai = (options: ModelOptions = {}): Model => vendor('openai', options);

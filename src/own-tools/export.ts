@@ -22,7 +22,7 @@ export const EXPORTS = {
   // Gemini's other field, `parameters`, takes only a part of JSON Schema.
   gemini: (tools) => [
     {
-      functionDeclarations: tools.map(({ name, description, input_schema }) => ({
+      functionDeclarations: tools.map(schemaOf).map(({ name, description, input_schema }) => ({
         name,
         description,
         parametersJsonSchema: input_schema,
@@ -30,7 +30,7 @@ export const EXPORTS = {
     },
   ],
   openai: (tools) =>
-    tools.map(({ name, description, input_schema }) => ({
+    tools.map(schemaOf).map(({ name, description, input_schema }) => ({
       type: 'function',
       function: { name, description, parameters: input_schema },
     })),
