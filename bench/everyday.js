@@ -59,9 +59,10 @@ try {
     () => meanCall('calculator', sums),
     () => meanCall('calculator', sums, ['--no-history']),
   );
-  const searches = Array.from({ length: CALLS }, (_, n) => ({ keyword: `licencia ${n % 20}` }));
+  // Each search comes twice, since a third time would stop the turn as going in circles.
+  const searches = Array.from({ length: CALLS }, (_, n) => ({ keyword: `licencia ${n % (CALLS / 2)}` }));
   compare(
-    'cache (list_services on the sample)',
+    'warm cache (list_services on the sample)',
     () => meanCall('list_services', searches),
     () => meanCall('list_services', searches, [], { ENABLE_CACHING: 'false' }),
   );
