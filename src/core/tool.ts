@@ -1,5 +1,6 @@
 import type { ToolContext } from './context.ts';
 import type { JsonObject, ToolUseBlock } from './messages.ts';
+import { withPlainRoot } from './plain-root.ts';
 
 /** All that a model is told about a tool. */
 export interface ToolSchema {
@@ -49,5 +50,5 @@ export type Dispatch = (call: ToolCall, context: ToolContext) => Promise<ToolOut
 export const schemaOf = ({ name, description, input_schema }: ToolSchema): ToolSchema => ({
   name,
   description,
-  input_schema,
+  input_schema: withPlainRoot(input_schema),
 });

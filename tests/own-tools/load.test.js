@@ -54,6 +54,30 @@ describe('--load', () => {
     expect(stderr.trim()).not.toContain('\n');
   });
 
+  test('a choice at the root of a schema is enforced, and is kept out of the root that the vendor sees', async () => {
+    const branch = (by, field) => ({ properties: { by: { const: by }, [by]: field }, required: ['by', by] });
+    const schema = { type: 'object', oneOf: [branch('id', { type: 'integer' }), branch('slug', { type: 'string' })] };
+    const calls = [
+      { by: 'id', id: 7 },
+      { by: 'id', slug: 'x' },
+    ].map((input) => ({ name: 'find', input }));
+    const vendor = await startAnthropic(callThenQuote({ calls }));
+    const user = userWith({ 't.mjs': toolModule('find', `input_schema: ${JSON.stringify(schema)}`) }, vendor.env);
+
+    expect((await user.run(['ask', 'Find', '--load', 't.mjs'])).stdout).toContain(
+      '[{"by":"id","id":7},{"error":"Invalid input',
+    );
+    expect(vendor.requests[0].tools.at(-1).input_schema).toEqual({
+      type: 'object',
+      description: expect.stringContaining('"required":["by","slug"]'),
+      properties: {
+        by: { anyOf: [{ const: 'id' }, { const: 'slug' }] },
+        id: { type: 'integer' },
+        slug: { type: 'string' },
+      },
+    });
+  });
+
   test('a loaded tool has its input checked and its time limited', async () => {
     const fields = 'input_schema: { type: "object", required: ["n"] }, run: () => new Promise(() => {})';
     const user = userWith({ 't.mjs': toolModule('stuck', fields) }, { TOOL_TIMEOUT: '0.05' });
