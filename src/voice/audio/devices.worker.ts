@@ -1,0 +1,67 @@
+/** The process that holds the microphone and the speaker, and cancels the echo between them. */
+import type { Speaker } from 'decibri';
+import { lazily } from '../../core/async.ts';
+import { messageOf } from '../../core/errors.ts';
+import { serve, tellParent } from '../child.ts';
+import type { Device, DeviceEvent, DeviceKind } from './devices.ts';
+import { type EchoCanceller, openEchoCanceller } from './echo-canceller.ts';
+import { bytesOf, LISTENING_FRAME, LISTENING_RATE, levelOf, SPEAKING_RATE, sampleReader } from './pcm.ts';
+
+const decibri = lazily(async () => (await import('decibri')).default);
+const tell = tellParent<DeviceEvent>;
+let speaker: Speaker | undefined;
+let canceller: EchoCanceller | undefined;
+
+function cleaned(samples: Int16Array): Int16Array {
+  try {
+    for (let at = 0; at < samples.length; at += LISTENING_FRAME)
+      canceller?.clean(samples.subarray(at, at + LISTENING_FRAME));
+  } catch {
+    canceller = undefined;
+    tell({ type: 'echo' });
+  }
+  return samples;
+}
+
+const api = {
+  load: async () => void (await decibri()),
+
+  async list(kind: DeviceKind): Promise<Device[]> {
+    const { inputDevices, outputDevices } = await decibri();
+    const devices = kind === 'microphone' ? inputDevices() : outputDevices();
+    return devices.map(({ index, name, isDefault }) => ({ index, name, isDefault }));
+  },
+
+  /** Resolves at the first sound, since a device may open and then fail to start. */
+  async openMicrophone(device?: number): Promise<void> {
+    const { Microphone } = await decibri();
+    const microphone = await Microphone.open({ device, sampleRate: LISTENING_RATE, framesPerBuffer: LISTENING_FRAME });
+    const read = sampleReader(LISTENING_FRAME);
+    await new Promise((started, failed) => {
+      microphone.once('error', failed).once('data', started);
+      microphone.on('data', (bytes) => {
+        const samples = read(bytes);
+        if (samples.length > 0) tell({ type: 'sound', rawLevel: levelOf(samples), samples: cleaned(samples) });
+      });
+    });
+    microphone.on('error', (error) => tell({ type: 'failure', message: messageOf(error) }));
+  },
+
+  async openSpeaker(device?: number): Promise<void> {
+    speaker = await (await decibri()).Speaker.open({ device, sampleRate: SPEAKING_RATE });
+    // The device only starts, or fails to, at the first write.
+    await speaker.writeAsync(Buffer.alloc(2));
+  },
+
+  async cancelEcho(): Promise<void> {
+    canceller = await openEchoCanceller();
+  },
+
+  async play(samples: Int16Array): Promise<void> {
+    canceller?.played(samples);
+    await speaker?.writeAsync(bytesOf(samples));
+  },
+};
+
+export type DevicesApi = typeof api;
+serve(api);

@@ -1,0 +1,161 @@
+/** Decides who has the floor: when the microphone is open, when the assistant must pause, and what the user said. */
+import { DEAD_LEVEL, FRAME_MS } from './audio/pcm.ts';
+import type { Hearing, Listener } from './listening/listener.ts';
+import { SpeechDetector } from './listening/speech-detector.ts';
+import { likenessTo, realWords } from './listening/transcripts.ts';
+import type { Speech } from './speaking/speech.ts';
+
+export interface EarsHooks {
+  /** The user is saying words, so the assistant stops for good. */
+  onWords(): void;
+  /** `endedAt` is when the speech ended, by `performance.now()`. */
+  onTurn(text: string, endedAt: number): void;
+  /** The microphone will be closed while the assistant speaks, from now on. */
+  onEcho(): void;
+  onSilence(): void;
+}
+
+/** Sound goes on in the device and the room after its last sample. */
+const TAIL_MS = 450;
+/** How late the transcript of a sound may come. */
+const LATE_MS = 3000;
+const FALSE_ALARMS_ALLOWED = 3;
+const DEAD_MS = 4000;
+const [AUDIBLE_LEVEL, AUDIBLE_FOR_MS] = [-55, 30_000];
+
+export class Ears {
+  listener: Listener | undefined;
+  /** What a listener reports to. */
+  readonly hearing: Omit<Hearing, 'onFailure'> = {
+    onSpeech: () => this.isOpen && this.#setHearing(true),
+    onWords: (text) => this.listener && this.#onWords(text),
+    onTurn: (text) => this.listener && this.#onTurn(text),
+  };
+  hasHeardWords = false;
+  /** Off, the microphone is closed while the assistant speaks. */
+  allowsBargeIn = true;
+  /** In decibels, for the meter. */
+  level = Number.NEGATIVE_INFINITY;
+  /** The turn so far. */
+  words = '';
+  /** Someone is, or may be, talking. */
+  isHearing = false;
+  readonly #speech: Speech;
+  readonly #hooks: EarsHooks;
+  readonly #detector = new SpeechDetector();
+  /** Under push-to-talk: whether the key is down, and what has been said since. */
+  readonly #key: { isDown: boolean; said: string[] } | undefined;
+  readonly #lastAt = { onset: -Infinity, speech: -Infinity };
+  #sinceAudibleMs = Number.POSITIVE_INFINITY;
+  #deadMs = 0;
+  #falseAlarms = 0;
+
+  constructor(speech: Speech, hooks: EarsHooks, pushToTalk = false) {
+    this.#speech = speech;
+    this.#hooks = hooks;
+    this.#key = pushToTalk ? { isDown: false, said: [] } : undefined;
+  }
+
+  get isOpen(): boolean {
+    if (!this.listener) return false;
+    return this.#key ? this.#key.isDown : this.allowsBargeIn || this.#sinceSoundMs > TAIL_MS;
+  }
+
+  readonly hear = (frame: Int16Array, rawLevel: number): void => {
+    // A muted or forbidden microphone gives pure zeros. One that has ever given more is alive.
+    this.#deadMs = rawLevel > DEAD_LEVEL ? Number.POSITIVE_INFINITY : this.#deadMs + FRAME_MS;
+    if (this.#deadMs === DEAD_MS) this.#hooks.onSilence();
+    if (!this.isOpen) {
+      this.level = Number.NEGATIVE_INFINITY;
+      return;
+    }
+
+    const activity = this.#detector.next(frame, !this.#key && this.#sinceSoundMs < TAIL_MS);
+    this.level = Math.max(activity.level, this.level - 1);
+    this.#sinceAudibleMs = activity.level > AUDIBLE_LEVEL ? 0 : this.#sinceAudibleMs + FRAME_MS;
+    if (activity.quietMs === 0) this.#lastAt.speech = performance.now();
+    if (activity.starts) {
+      this.#lastAt.onset = performance.now();
+      this.#setHearing(true);
+    }
+    this.listener?.hear(frame, activity);
+  };
+
+  /** A terminal cannot tell when a key is let go, so one press opens the microphone and the next sends the turn. */
+  async pressTalkKey(): Promise<void> {
+    const key = this.#key;
+    if (!key || !this.listener) return;
+    key.isDown = !key.isDown;
+    if (key.isDown) {
+      this.#setHearing(true);
+      return this.#hooks.onWords();
+    }
+    await this.listener?.flush();
+    if (!key.isDown) this.#submit(key.said.splice(0).filter(Boolean).join(' '));
+  }
+
+  /** Falls back on closing the microphone while the assistant speaks. */
+  readonly giveUpBargeIn = (): void => {
+    this.listener?.discard();
+    this.#setHearing(false);
+    if (this.allowsBargeIn) this.#hooks.onEcho();
+    this.allowsBargeIn = false;
+  };
+
+  stopListening(): void {
+    this.listener = undefined;
+    this.level = Number.NEGATIVE_INFINITY;
+    this.#setHearing(false);
+  }
+
+  #onWords(transcript: string): void {
+    const { text, likeness } = this.#judge(transcript);
+    if (likeness === 'echo') this.giveUpBargeIn();
+    if (likeness === 'echo' || !text) return;
+    this.words = [...(this.#key?.said ?? []), text].filter(Boolean).join(' ');
+    this.#setHearing(true);
+    if (likeness === 'none') this.#hooks.onWords();
+  }
+
+  #onTurn(transcript: string): void {
+    const { text, likeness } = this.#judge(transcript);
+    if (this.#key) this.#key.said.push(text);
+    else if (text && likeness === 'none') this.#submit(text);
+    else this.#dismiss(likeness === 'echo');
+  }
+
+  #dismiss(isEcho: boolean): void {
+    // An echo too short to recognise shows as one false alarm after another.
+    if (this.isHearing && this.#speech.isBusy && this.#mayBeEcho) this.#falseAlarms++;
+    if (isEcho || this.#falseAlarms > FALSE_ALARMS_ALLOWED) this.giveUpBargeIn();
+    else this.#setHearing(false);
+  }
+
+  get #sinceSoundMs(): number {
+    return performance.now() - this.#speech.soundEndsAt;
+  }
+
+  /** The assistant has just spoken, and nobody has started to since. */
+  get #mayBeEcho(): boolean {
+    return !this.#key && this.#sinceSoundMs < LATE_MS && this.#lastAt.onset < this.#speech.soundEndsAt + TAIL_MS;
+  }
+
+  #judge(transcript: string) {
+    const wasClosed = !this.allowsBargeIn && this.#mayBeEcho;
+    const text = wasClosed || this.#sinceAudibleMs > AUDIBLE_FOR_MS ? '' : realWords(transcript);
+    return { text, likeness: text && this.#mayBeEcho ? likenessTo(this.#speech.recent, text) : 'none' };
+  }
+
+  #submit(text: string): void {
+    this.#falseAlarms = 0;
+    this.hasHeardWords ||= text !== '';
+    if (text) this.#hooks.onTurn(text, this.#lastAt.speech);
+    this.#setHearing(false);
+  }
+
+  #setHearing(isHearing: boolean): void {
+    this.isHearing = isHearing;
+    if (!isHearing) this.words = '';
+    this.#speech.setPaused(isHearing);
+  }
+}

@@ -1,0 +1,58 @@
+import { type Deepgram, DeepgramClient } from '@deepgram/sdk';
+import { withTimeout } from '../../core/async.ts';
+import { messageOf } from '../../core/errors.ts';
+import { oneLine } from '../../core/text.ts';
+import { agentFor } from '../../net/transport.ts';
+import { LISTENING_RATE } from '../audio/pcm.ts';
+import type { Locale } from '../text/locale.ts';
+
+export type Socket = Awaited<ReturnType<DeepgramClient['listen']['v1']['connect']>>;
+export type Results = Deepgram.listen.ListenV1Results;
+export type Message = Results | { type: 'Metadata' | 'UtteranceEnd' | 'SpeechStarted' };
+
+export interface DeepgramSettings {
+  apiKey: string;
+  baseUrl?: string;
+  model?: string;
+  locale: Locale;
+  keepAliveMs?: number;
+  retryWaitsMs?: number[];
+}
+
+const CONNECTING_MS = 10_000;
+
+/** Trying again will not help. */
+export class Refusal extends Error {}
+
+export async function connect(settings: DeepgramSettings): Promise<Socket> {
+  const { apiKey, baseUrl, model = 'nova-3', locale } = settings;
+  const client = new DeepgramClient({ apiKey, baseUrl, agent: await agentFor(baseUrl ?? 'wss://api.deepgram.com') });
+  const socket = await client.listen.v1.connect({
+    model,
+    language: locale.language === 'es' && (locale.region ?? 'ES') !== 'ES' ? 'es-419' : locale.language,
+    encoding: 'linear16',
+    sample_rate: LISTENING_RATE,
+    channels: 1,
+    interim_results: 'true',
+    endpointing: 300,
+    utterance_end_ms: 1000,
+    vad_events: 'true',
+    smart_format: 'true',
+    // The SDK's own reconnection waits for seconds, and loses the sound of the gap.
+    reconnectAttempts: 0,
+  });
+  try {
+    await withTimeout(CONNECTING_MS, undefined, () => socket.connect().waitForOpen());
+    return socket;
+  } catch (error) {
+    socket.close();
+    const cause = oneLine(messageOf(error), 160);
+    if (/\b40[123]\b/.test(cause))
+      throw new Refusal(
+        `Deepgram refused the key (${cause}). Check it and its credit, or set another with: vuelta keys set DEEPGRAM_API_KEY`,
+      );
+    if (/\b400\b/.test(cause))
+      throw new Refusal(`Deepgram refused the request (${cause}). Check that "${model}" is one of its models.`);
+    throw new Error(`Deepgram cannot be reached (${cause}). Check the connection, or use --listen whisper.`);
+  }
+}

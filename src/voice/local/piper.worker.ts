@@ -1,0 +1,17 @@
+import type { Downloaded } from '../../core/downloads.ts';
+import { serve } from '../child.ts';
+import { loadPiper } from './piper.ts';
+
+let speak: Awaited<ReturnType<typeof loadPiper>>;
+
+const api = {
+  async load(downloaded: Downloaded): Promise<void> {
+    speak = await loadPiper(downloaded);
+    // The first run is several times slower than the rest.
+    await speak('a');
+  },
+  speak: (text: string) => speak(text),
+};
+
+export type PiperApi = typeof api;
+serve(api);

@@ -1,0 +1,107 @@
+/** Says segments in order. The next ones are fetched while one plays, so there is no gap between them. */
+import type { Speaker } from '../audio/ports.ts';
+import type { Segment } from '../text/segments.ts';
+import { type Clip, Player } from './player.ts';
+import type { Voice } from './voice.ts';
+
+/** Fetching further ahead would pay for speech that an interruption may throw away. */
+const CLIPS_IN_HAND = 3;
+const REMEMBERED_SEGMENTS = 4;
+
+export class Speech {
+  /** The latest segments to have started playing, which an echo would repeat. */
+  readonly recent: Segment[] = [];
+  readonly #voice: Voice;
+  readonly #player: Player;
+  readonly #onFailure: (error: unknown) => void;
+  readonly #unfetched: { clip: Clip; previous?: string }[] = [];
+  #fetching = 0;
+  /** Playback usually outlasts the loop, so it has a signal of its own. */
+  #stopping = new AbortController();
+  #whenQuiet: (() => void)[] = [];
+
+  constructor(voice: Voice, speaker: Speaker, onFailure: (error: unknown) => void) {
+    this.#voice = voice;
+    this.#onFailure = onFailure;
+    this.#player = new Player(speaker, {
+      onStart: (clip) => {
+        if (this.recent.push(clip.segment) > REMEMBERED_SEGMENTS) this.recent.shift();
+        clip.onStart?.();
+      },
+      onProgress: () => {
+        this.#fetchAhead();
+        if (!this.isBusy) for (const resolve of this.#whenQuiet.splice(0)) resolve();
+      },
+      onFailure: (error) => {
+        this.stop();
+        onFailure(error);
+      },
+    });
+  }
+
+  /** Something is playing, paused, or on its way. */
+  get isBusy(): boolean {
+    return this.#player.queue.length > 0 || this.#player.isSounding;
+  }
+
+  get soundEndsAt(): number {
+    return this.#player.soundEndsAt;
+  }
+
+  say(segment: Segment, onStart?: () => void): Clip {
+    const clip: Clip = { segment, waiting: [], playedSamples: 0, isComplete: false, onStart };
+    this.#unfetched.push({ clip, previous: this.#player.queue.at(-1)?.segment.spoken });
+    this.#player.queue.push(clip);
+    this.#fetchAhead();
+    return clip;
+  }
+
+  setPaused(isPaused: boolean): void {
+    this.#player.setPaused(isPaused);
+  }
+
+  /** Drops all that has not been played. */
+  stop(): void {
+    this.#stopping.abort();
+    this.#stopping = new AbortController();
+    this.#unfetched.length = 0;
+    this.#player.queue.length = 0;
+    this.#player.play();
+  }
+
+  /** Resolves once everything has been played, not merely handed over. */
+  finished(): Promise<void> {
+    return new Promise((resolve) => (this.isBusy ? this.#whenQuiet.push(resolve) : resolve()));
+  }
+
+  #fetchAhead(): void {
+    const hasRoom = () => this.#player.queue.length - this.#unfetched.length < CLIPS_IN_HAND;
+    while (this.#fetching < this.#voice.concurrency && hasRoom()) {
+      const next = this.#unfetched.shift();
+      if (!next) return;
+      this.#fetch(next.clip, next.previous);
+    }
+  }
+
+  async #fetch(clip: Clip, previous?: string): Promise<void> {
+    const { signal } = this.#stopping;
+    this.#fetching++;
+    try {
+      for await (const samples of this.#voice.speak(clip.segment, signal, previous)) {
+        if (signal.aborted) break;
+        if (samples.length > 0) clip.waiting.push(samples);
+        this.#player.play();
+      }
+    } catch (error) {
+      if (!signal.aborted) {
+        // What would follow makes no sense without this, and is likely to fail as slowly.
+        for (const skipped of this.#unfetched.splice(0)) skipped.clip.isComplete = true;
+        this.#onFailure(error);
+      }
+    }
+    clip.isComplete = !signal.aborted;
+    this.#fetching--;
+    this.#fetchAhead();
+    this.#player.play();
+  }
+}

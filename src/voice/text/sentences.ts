@@ -1,0 +1,106 @@
+/** Cuts streamed text into sentences, in the same places however the deltas fall. Code and JSON are left out. */
+import { endsSentence } from './abbreviations.ts';
+
+/** A longer sentence is cut at a comma, so that its sound does not keep the listener waiting. */
+const LONG_SENTENCE = 240;
+const LONGEST_SENTENCE = 480;
+
+const FENCE = /(`{3,}|~{3,})/y;
+const JSON_START = /\{\s*["}]|\[\s*[{["]/y;
+const LINK = /\[[^[\]\n]{0,300}\]\([^\s)]*\)/y;
+const UNDECIDED = /(?:[{[]\s*|`{1,2}|~{1,2}|\[[^[\]\n]{0,300}(?:\](?:\([^\s)]*)?)?)$/y;
+const ENDING = /[.!?…]+["'”»)*_]*(?=\s|$)/y;
+const LIST_NUMBER = /^[\s#>*]*\d{1,2}$/;
+
+function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0];
+}
+
+/** Where the code block or JSON value that starts at `at` ends: -1 if it has not yet, nothing if none starts there. */
+function endOfData(text: string, at: number): number | undefined {
+  const fence = matchAt(FENCE, text, at);
+  if (fence) {
+    const closing = text.indexOf(fence, at + fence.length);
+    return closing < 0 ? -1 : closing + fence.length;
+  }
+  if (!matchAt(JSON_START, text, at)) return undefined;
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(at).matchAll(/"(?:[^"\\\n]|\\.)*"?|[{}[\]]/g)) {
+    if (!token.startsWith('"')) depth += '{['.includes(token) ? 1 : -1;
+    if (depth === 0) return at + index + 1;
+  }
+  return -1;
+}
+
+export class SentenceSplitter {
+  #text = '';
+
+  push(delta: string): string[] {
+    this.#text += delta;
+    return this.#take('open');
+  }
+
+  /** The writer has paused. A sentence that looks finished need not wait for the space after it. */
+  nudge(): string[] {
+    return /(^|\s)[¿¡]?\p{L}+[.!?]$/u.test(this.#text.slice(-60)) ? this.#take('paused') : [];
+  }
+
+  /** All that is left. */
+  flush(): string[] {
+    const sentences = [...this.#take('ended'), this.#text.trim()];
+    this.#text = '';
+    return sentences.filter(Boolean);
+  }
+
+  #take(stream: 'open' | 'paused' | 'ended'): string[] {
+    const sentences: string[] = [];
+    for (let end = this.#firstEnd(stream); end > 0; end = this.#firstEnd(stream)) {
+      sentences.push(this.#text.slice(0, end).trim());
+      this.#text = this.#text.slice(end);
+    }
+    return sentences.filter(Boolean);
+  }
+
+  /** Where the first sentence ends, or 0 if that cannot be told yet. */
+  #firstEnd(stream: 'open' | 'paused' | 'ended'): number {
+    const isOpen = stream !== 'ended';
+    this.#text = this.#text.trimStart();
+    for (let at = 0; at < this.#text.length; at++) {
+      const text = this.#text;
+      if (isOpen && matchAt(UNDECIDED, text, at)) return 0;
+      const dataEnd = endOfData(text, at);
+      if (dataEnd !== undefined) {
+        if (dataEnd < 0 && isOpen) return 0;
+        this.#text = text.slice(0, at--) + (dataEnd < 0 ? '' : text.slice(dataEnd));
+        continue;
+      }
+      const link = matchAt(LINK, text, at);
+      const ending = matchAt(ENDING, text, at);
+      const end = at + (link ?? ending ?? ' ').length;
+      const next = /\S/.exec(text.slice(end, end + 40))?.[0];
+
+      if (ending) {
+        if (end === text.length && stream === 'open') return 0;
+        const before = text.slice(Math.max(0, at - 30), at);
+        const ends = ending === '.' ? !LIST_NUMBER.test(before) && endsSentence(before, next) : true;
+        if (ends === undefined && isOpen) return 0;
+        if (ends) return end;
+      } else if (text[at] === '\n') {
+        // A line that was only wrapped goes on in lower case.
+        const mayGoOn = /[\p{L}\d,]\r?$/u.test(text.slice(Math.max(0, at - 2), at));
+        if (mayGoOn && end === text.length && isOpen) return 0;
+        if (!mayGoOn || !/\p{Ll}/u.test(text[end] ?? '')) return end;
+      } else if (text[at] === ' ' && at >= LONG_SENTENCE) {
+        if ((at >= LONGEST_SENTENCE ? /\p{L}{4}$|[,;:]$/u : /\D[,;:]$/).test(text.slice(at - 4, at))) return end;
+      }
+      at = end - 1;
+    }
+    return 0;
+  }
+}
+
+export function sentencesIn(text: string): string[] {
+  const splitter = new SentenceSplitter();
+  return [...splitter.push(text), ...splitter.flush()];
+}
