@@ -52,9 +52,9 @@ function jsonRecords(text: string, path: string): FileRecord[] {
 }
 
 async function yamlRecord(text: string, path: string): Promise<FileRecord> {
-  const { parse } = await import('yaml');
+  const { default: yaml } = await import('yaml');
   try {
-    return { value: parse(text, { logLevel: 'error' }) ?? [], where: path };
+    return { value: yaml.parse(text, { logLevel: 'error' }) ?? [], where: path };
   } catch (error) {
     throw new UsageError(`${path} is not valid YAML: ${messageOf(error).split(':\n')[0]}. Correct it there.`);
   }

@@ -6,17 +6,26 @@ import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import { fieldsOf } from '../../core/results.ts';
 import type { ToolCall, ToolOutcome } from '../../core/tool.ts';
 
+interface Entry {
+  scratchId: string;
+  dueAt: number;
+  isCancelled: boolean;
+  /** It was there before the conversation, so its place in a list is not known. */
+  isOlder: boolean;
+}
+
 const idsListed = ({ results }: JsonObject) => (Array.isArray(results) ? results.map((item) => String(item?.id)) : []);
+
+const wasTwin = ({ note }: JsonObject) => String(note).includes('already existed');
 
 export class ReminderLedger {
   /** By recorded id. */
-  readonly #reminders = new Map<string, { scratchId: string; dueAt: number; isCancelled: boolean }>();
+  readonly #reminders = new Map<string, Entry>();
 
   /** True when the recorded result rests on something that happened outside the conversation. */
   lacksStateFor({ name, input }: ToolCall, recorded: ToolOutcome, now: number): boolean {
     const result = fieldsOf(recorded.content);
-    if (name === 'set_reminder')
-      return /already existed/.test(String(result.note)) && !this.#reminders.has(String(result.id));
+    if (name === 'set_reminder') return wasTwin(result) && !this.#reminders.has(String(result.id));
     if (name === 'cancel_reminder' && recorded.route) {
       const known = this.#reminders.get(String(input.id));
       return !known || (recorded.is_error && !known.isCancelled);
@@ -25,7 +34,10 @@ export class ReminderLedger {
 
     const pending = [...this.#reminders].filter(([, { isCancelled }]) => !isCancelled);
     const listed = idsListed(result);
-    return pending.length !== listed.length || pending.some(([id, { dueAt }]) => !listed.includes(id) || dueAt <= now);
+    return (
+      pending.length !== listed.length ||
+      pending.some(([id, { dueAt, isOlder }]) => !listed.includes(id) || isOlder || dueAt <= now)
+    );
   }
 
   inScratchIds(call: ToolCall): ToolCall {
@@ -37,11 +49,12 @@ export class ReminderLedger {
   inRecordedIds({ name, input }: ToolCall, recorded: ToolOutcome, today: ToolOutcome): ToolOutcome {
     if (!['set_reminder', 'list_reminders', 'cancel_reminder'].includes(name)) return today;
     const [before, now] = [fieldsOf(recorded.content), fieldsOf(today.content)];
-    if (name === 'set_reminder' && !recorded.is_error && !today.is_error) {
+    if (name === 'set_reminder' && !recorded.is_error && !today.is_error && !this.#reminders.has(String(before.id))) {
       this.#reminders.set(String(before.id), {
         scratchId: String(now.id),
         dueAt: Date.parse(String(now.due)),
         isCancelled: false,
+        isOlder: wasTwin(before),
       });
     }
     const cancelled = name === 'cancel_reminder' ? this.#reminders.get(String(input.id)) : undefined;

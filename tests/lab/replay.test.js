@@ -1,0 +1,148 @@
+import { describe, expect, test, vi } from 'vitest';
+import { replayer } from '../../src/lab/replay/replay.ts';
+import { stepper } from '../../src/lab/stepper.ts';
+import { runTool } from '../../src/run-tool.ts';
+import { newUser } from '../support/cli.js';
+import { callTool, testContext, testTool } from '../support/context.js';
+import { startAnthropic } from '../vendors/anthropic.js';
+import { reminderChain } from '../vendors/scripts.js';
+import { fileWith, NOW, typing } from './support.js';
+
+async function record(calls, context = testContext(), dispatch = runTool) {
+  const stamp = { at: context.now().toISOString(), timezone: context.timezone, language: context.language };
+  const recorded = [];
+  for (const [name, input = {}] of calls) {
+    const use = { name, input, ...stamp };
+    recorded.push({ use, result: { name, ...(await dispatch(use, context)), ...stamp }, offered: context.tools });
+  }
+  return recorded;
+}
+
+/** Years later, in another zone. */
+async function replay(recorded, { live = false, usersCatalog, ...today } = {}) {
+  const scratch = testContext({ at: '2040-01-01T00:00:00Z', timezone: 'Asia/Tokyo', ...today });
+  const runAgain = replayer({ dispatch: runTool, scratch, usersCatalog: usersCatalog ?? scratch.catalog, live });
+  const verdicts = [];
+  for (const call of recorded) verdicts.push(await runAgain(call));
+  return verdicts;
+}
+
+const statuses = async (...args) => (await replay(...args)).map(({ status }) => status);
+const reminder = (content) => ['set_reminder', { content, timestamp: '2027-05-01' }];
+
+describe('a replay', () => {
+  test('gets the same results and the same errors at the recorded clock, zone and language', async () => {
+    const calls = [['get_current_datetime'], ['get_current_date'], reminder('luz'), ['time_between'], ['no_such_tool']];
+    expect(await statuses(await record(calls, testContext({ language: 'es' })))).toEqual(Array(5).fill('same'));
+  });
+
+  test('is not upset when the second turned while the tool loaded', async () => {
+    const extra = [testTool('stamp', (_, { now }) => ({ at: now().toISOString() }), { effect: 'none' })];
+    const recorded = await record(
+      [['get_current_datetime'], ['stamp']],
+      testContext({ at: '2027-03-10T09:00:01.010Z', extra }),
+    );
+    for (const { use, result } of recorded)
+      [use.at, result.at] = ['2027-03-10T09:00:00.990Z', '2027-03-10T09:00:02.005Z'];
+    expect(await statuses(recorded, { extra })).toEqual(['same', 'same']);
+  });
+
+  test('names the field that differs, with both values', async () => {
+    const priced = (price) => [testTool('price', () => ({ items: [{ price }] }), { effect: 'none' })];
+    const [verdict] = await replay(await record([['price']], testContext({ extra: priced(5) })), { extra: priced(6) });
+    expect(verdict).toMatchObject({
+      status: 'differs',
+      differences: [{ path: 'items.0.price', recorded: 5, today: 6 }],
+    });
+  });
+
+  test('maps generated ids, in inputs, lists and errors', async () => {
+    const context = testContext();
+    await record([reminder('old'), ['cancel_reminder', { id: '1' }]], context);
+    const cancel = ['cancel_reminder', { id: 2 }];
+    const recorded = await record(
+      [reminder('a'), reminder('b'), ['list_reminders'], cancel, cancel, ['list_reminders']],
+      context,
+    );
+    expect(await statuses(recorded)).toEqual(Array(6).fill('same'));
+  });
+
+  test('gives the recorded result where earlier state is missing', async () => {
+    const context = testContext();
+    await record([reminder('old'), reminder('twin')], context);
+    const calls = [
+      reminder('new'),
+      ['list_reminders'],
+      ['cancel_reminder', { id: '1' }],
+      reminder('twin'),
+      ['list_reminders'],
+    ];
+    expect(await statuses(await record(calls, context))).toEqual(['same', ...Array(4).fill('recorded')]);
+  });
+
+  test('does not mind whether a watcher was running', async () => {
+    const context = testContext();
+    (await context.reminders()).noteWatching();
+    expect(await statuses(await record([reminder('a')], context))).toEqual(['same']);
+  });
+
+  test.each([undefined, 'outside', 'store'])("runs the user's tool of effect %s only when asked to", async (effect) => {
+    const run = vi.fn(() => 'sent');
+    const extra = [testTool('send', run, { effect })];
+    const recorded = await record([['send']], testContext({ extra }));
+    expect(await statuses(recorded, { extra })).toEqual(['recorded']);
+    expect(await replay(recorded)).toMatchObject([{ reason: expect.stringContaining('--load') }]);
+    expect(run).toHaveBeenCalledTimes(1);
+    expect(await statuses(recorded, { extra, live: true })).toEqual(['same']);
+  });
+
+  test('never runs a call that was refused, even when live', async () => {
+    const run = vi.fn();
+    const extra = [testTool('wipe', run, { confirm: true })];
+    await replay(await record([['wipe']], testContext({ extra })), { extra, live: true, confirm: async () => true });
+    expect(run).not.toHaveBeenCalled();
+  });
+
+  test('repeats an edit from the stepper, and keeps what was supplied there', async () => {
+    const dispatch = stepper(typing(['e timezone=Asia/Tokyo', 's 12', 'f no'])).wrapDispatch(runTool);
+    const recorded = await record(Array(3).fill(['get_current_datetime']), testContext(), dispatch);
+    expect(await statuses(recorded)).toEqual(['same', 'recorded', 'recorded']);
+  });
+
+  test("leaves the user's search profile alone", async () => {
+    const calls = [
+      ['set_retriever_mode', { profile: 'qa' }],
+      ['list_retriever_profiles'],
+      ['ask_knowledge_base', { question: 'licencia' }],
+    ];
+    const recorded = await record(calls, testContext({ confirm: async () => true }));
+    const users = testContext();
+    expect(await statuses(recorded, { usersCatalog: users.catalog })).toEqual(['same', 'same', 'recorded']);
+    expect((await callTool('list_retriever_profiles', {}, users)).active).toBe('chunks');
+  });
+});
+
+describe('vuelta replay', () => {
+  test("needs no key, leaves the user's data alone, and exits 1 for an export whose result has changed", async () => {
+    const vendor = await startAnthropic(reminderChain);
+    const user = newUser({ VUELTA_NOW: NOW });
+    await user.run(['ask', 'En 100 días'], { env: vendor.env });
+    const data = () => Promise.all([user.json(['reminders', '--all', '--json']), user.json(['history', '--json'])]);
+    const [before, exported] = await Promise.all([data(), user.run(['history', 'export'])]);
+
+    const changed = fileWith(exported.stdout.replace('Friday', 'Monday'));
+    const [stored, edited] = await Promise.all([user.run(['replay', '--trace']), user.run(['replay', changed])]);
+    expect(stored).toMatchObject({ status: 0, stdout: expect.stringContaining('3 calls: 3 the same') });
+    expect(stored.stderr).toContain('6 earlier messages');
+    expect(edited.stdout).toMatch(
+      /differs: add_duration_to_datetime\n +weekday\n +recorded "Monday"\n +today +"Friday"/,
+    );
+    expect(edited.status).toBe(1);
+    expect(await data()).toEqual(before);
+  });
+
+  test('says how to make an export when given something else', async () => {
+    const { status, stderr } = await newUser().run(['replay', fileWith([{ text: 'a script' }])]);
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('vuelta history export') });
+  });
+});
