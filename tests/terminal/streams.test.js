@@ -1,8 +1,10 @@
+import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MarkdownStream } from '../../src/terminal/markdown-stream.ts';
 import { paint, printable, printableJson, unpainted } from '../../src/terminal/paint.ts';
 import { PasteSplitter } from '../../src/terminal/paste.ts';
+import { pipedLines } from '../../src/terminal/piped-input.ts';
 
 const SEEDED = { seed: 20_270_310, numRuns: 300 };
 
@@ -97,4 +99,21 @@ test('only our own styles become escapes, and JSON reads back unchanged', () => 
   const json = printableJson(JSON.stringify(hostile));
   expect(json).toMatch(/^[ -~]+$/);
   expect(JSON.parse(json)).toBe(hostile);
+});
+
+describe('piped lines', () => {
+  const text = 'el año que viene\r\n\r\n¿cuánto cuesta?';
+  test.each([
+    ['UTF-8', Buffer.from(text)],
+    ['UTF-8 with a mark', Buffer.from(`\ufeff${text}`)],
+    ['Windows-1252', Buffer.from(text, 'latin1')],
+    ['UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['big-endian UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+  ])('read the same in %s, wherever the stream is cut after its mark', async (_, bytes) => {
+    for (let cut = 2; cut < bytes.length; cut++) {
+      const next = pipedLines(Readable.from([bytes.subarray(0, cut), bytes.subarray(cut)]));
+      const lines = [await next(), await next(), await next(), await next()];
+      expect(lines).toEqual(['el año que viene', '', '¿cuánto cuesta?', undefined]);
+    }
+  });
 });
