@@ -14,10 +14,11 @@ async function openChat(script, options) {
 }
 
 describe('a chat in a real pseudo-terminal', () => {
-  test('opens with the model and two things to try, then shows the plan and each call of a chain', async () => {
+  test('opens with the model, the catalogue and two things to try, then shows the plan and each call of a chain', async () => {
     const { terminal, user } = await openChat(reminderChain);
     expect(terminal.screen()).toContain('anthropic:claude-sonnet-5-6');
     expect(terminal.screen().match(/Try:/g)).toHaveLength(2);
+    await terminal.waitFor(/Catalogue: sample \(a fictional town\)\n\n>$/);
 
     await terminal.send('Pon un recordatorio para ir al médico. La cita es en 100 días');
     await terminal.waitFor('Listo: recordatorio 1');
@@ -27,6 +28,17 @@ describe('a chat in a real pseudo-terminal', () => {
     expect(await user.json(['reminders', '--json'])).toMatchObject([
       { due: expect.stringMatching(/^2027-06-18T10:00:\d\d\+02:00$/) },
     ]);
+  });
+
+  test('connects while the user types, and the turn uses that connection', async () => {
+    const { terminal, vendor } = await openChat(echo);
+    await terminal.waitFor('Catalogue:');
+    expect(vendor.connections()).toBe(0);
+    terminal.type('hel');
+    await until(() => vendor.connections() === 1);
+    terminal.type(`lo${KEYS.enter}`);
+    await terminal.waitFor('You said');
+    expect(vendor.connections()).toBe(1);
   });
 
   test('takes a paste of several lines as one message, and runs no command in it', async () => {
