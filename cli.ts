@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import {
   commaSeparated,
   oneOf,
+  optionsHelp,
   repeatable,
   run,
   wholeNumber,
@@ -49,9 +50,10 @@ const withConversation = (command: Command) =>
 
 const withJson = (command: Command) => command.option('--json', 'print JSON');
 
-withConversation(program.command('chat'))
+const chat = withConversation(program.command('chat'))
   .description('chat (the default); with piped input, each line is one turn')
   .action(run(async () => (await import('./src/commands/chat.ts')).chat));
+program.addHelpText('after', () => `\nOptions of a chat, and wherever else they make sense:\n${optionsHelp(chat)}`);
 
 withConversation(program.command('ask [prompt...]'))
   .description('one turn, then exit; piped input is added to the prompt, and "-" waits for it')

@@ -27,6 +27,10 @@ export const commaSeparated = (value: string, earlier: string[] = []): string[] 
 export const oneOf = (flags: string, description: string, choices: string[]): Option =>
   new Option(flags, description).choices(choices).default(choices[0]);
 
+/** The lines of a command's help that describe its own options. */
+export const optionsHelp = (command: Declaration): string =>
+  command.helpInformation().replace(/^.*\nOptions:\n|\n +-h, --help.*$/gs, '');
+
 /**
  * Lets a bare `vuelta` chat and `vuelta "a prompt"` ask, while a single unknown word stays an error:
  * it is far more often a mistyped command than a question worth paying for.
