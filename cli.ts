@@ -59,6 +59,29 @@ withConversation(program.command('ask [prompt...]'))
   .description('one turn, then exit; piped input is added to the prompt, and "-" waits for it')
   .action(run(async () => (await import('./src/commands/ask.ts')).ask));
 
+const withSpeech = (command: Command) =>
+  command
+    .option('--speak <voice>', 'elevenlabs, piper or system, each with an optional :VOICE')
+    .option('--speaker <name|number>', 'play through this device')
+    .option('--output <file.wav>', 'write the speech to a file instead');
+
+withSpeech(withConversation(program.command('voice')))
+  .description('talk, hands free, in Spanish or English')
+  .option('--listen <recogniser>', 'deepgram or whisper, each with an optional :MODEL')
+  .option('--mic <name|number>', 'record from this device')
+  .option('--input <file.wav>', 'listen to a file instead, then exit')
+  .option('--list-devices', 'list the microphones and speakers')
+  .option('--push-to-talk', 'listen only between two presses of Space')
+  .option('--no-barge-in', 'close the microphone while the assistant speaks')
+  .action(run(async () => (await import('./src/commands/voice.ts')).voice));
+
+withSpeech(program.command('say [text...]'))
+  .description('speak a text, given or piped in')
+  .option('--print', 'print what would be spoken, one segment a line')
+  .option('--lang <tag>', 'the language, such as es, en or es-DO')
+  .option('-y, --yes', 'say yes to downloads')
+  .action(run(async () => (await import('./src/commands/say.ts')).say));
+
 withJson(withTools(program.command('tool <name> [input...]')))
   .description('run one tool; the input is JSON or key=value pairs')
   .option('--no-history', 'do not log the call')
