@@ -18,6 +18,7 @@ export async function openLocalModel(app: App, id: string, { fast }: ModelChoice
   const { config } = app;
   const { name, needs, path } = localChoice(id);
   const window = config.read('VUELTA_CONTEXT_WINDOW', formats.count);
+  const threads = config.read('VUELTA_THREADS', formats.count);
   const { runtimeFolder, files } = await openDownloads(app)
     .ensure(needs)
     .catch((error: unknown) => {
@@ -27,7 +28,8 @@ export async function openLocalModel(app: App, id: string, { fast }: ModelChoice
   const open = lazily(async () => {
     const { local } = await import('../../models/local/local.ts');
     const prefixFolder = join(config.downloads, 'prefixes');
-    const bare = local({ name, runtimeFolder, modelPath: path ?? files[0] ?? '', window, prefixFolder, fast });
+    const modelPath = path ?? files[0] ?? '';
+    const bare = local({ name, runtimeFolder, modelPath, window, threads, prefixFolder, fast });
     // It counts its tokens exactly and refuses at once, so the trimming needs no estimate of the window.
     return { load: bare.load, model: withTrimming(bare) };
   });

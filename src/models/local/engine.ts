@@ -14,6 +14,8 @@ export interface EngineOptions {
   modelPath: string;
   /** In tokens. */
   window?: number;
+  /** They wait for each other, so one that shares its core slows them all. */
+  threads?: number;
 }
 
 export interface Engine {
@@ -51,7 +53,7 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   const context = await model
     .createContext({
       contextSize: options.window ?? { max: Math.min(DEFAULT_WINDOW, model.trainContextSize) },
-      threads: Math.min(llama.cpuMathCores, availableParallelism()),
+      threads: options.threads ?? Math.min(llama.cpuMathCores, availableParallelism()),
     })
     .catch(failed('The model has no room to work', 'Free some memory, or lower VUELTA_CONTEXT_WINDOW.'));
   const isSmolLm = /smollm2/i.test(model.fileInfo.metadata.general.name ?? '');
