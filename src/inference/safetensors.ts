@@ -1,0 +1,35 @@
+import { openSync, readSync } from 'node:fs';
+
+export interface Weights {
+  shape(name: string): number[];
+  /** A whole tensor, or one row of it. */
+  read(name: string, row?: number): Float32Array;
+  has(name: string): boolean;
+}
+
+/** A file of 32-bit tensors, read piece by piece: the length of a JSON index, the index, and the numbers. */
+export function openWeights(path: string): Weights {
+  const file = openSync(path, 'r');
+  function filled<Target extends Buffer | Float32Array>(target: Target, at: number): Target {
+    if (readSync(file, target, 0, target.byteLength, at) < target.byteLength) throw new Error(`${path} is cut short.`);
+    return target;
+  }
+  const indexBytes = filled(Buffer.alloc(8), 0).readUInt32LE();
+  const index: Record<string, { dtype: string; shape: number[]; data_offsets: [number, number] }> = JSON.parse(
+    filled(Buffer.alloc(indexBytes), 8).toString(),
+  );
+  function entry(name: string) {
+    const found = index[name];
+    if (found?.dtype !== 'F32') throw new Error(`${path} has no 32-bit tensor named ${name}.`);
+    return found;
+  }
+  return {
+    has: (name) => name in index,
+    shape: (name) => entry(name).shape,
+    read(name, row) {
+      const { shape, data_offsets: offsets } = entry(name);
+      const length = (offsets[1] - offsets[0]) / 4 / (row === undefined ? 1 : (shape[0] ?? 1));
+      return filled(new Float32Array(length), 8 + indexBytes + offsets[0] + (row ?? 0) * length * 4);
+    },
+  };
+}
