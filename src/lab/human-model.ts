@@ -6,6 +6,7 @@ import { paint } from '../terminal/paint.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { HOW_TO_PLAY, heading, messageList, toolList } from './human-view.ts';
 import { isPairs, typedInput, withSchemaTypes } from './typed-input.ts';
+import { sayWrapped } from './wrapping.ts';
 
 /** The student's place: what they were sent, and the means to talk to them. */
 interface Seat extends ModelRequest {
@@ -23,7 +24,7 @@ async function fillIn(tool: ToolSchema, { say, ask }: Seat): Promise<JsonObject>
   if (fields.length > 0) say(`The input of ${paint.cyan(tool.name)}. An empty line leaves a field out.`);
   for (const [key, field] of fields) {
     const { type = 'any', enum: choices, description } = isJsonObject(field) ? field : ({} as JsonObject);
-    const kind = Array.isArray(choices) ? choices.join(' | ') : type;
+    const kind = Array.isArray(choices) ? choices.join(' | ') : [type].flat().join(' or ');
     say(`  ${kind}, ${[required].flat().includes(key) ? 'required' : 'optional'}. ${description ?? ''}`.trimEnd());
     const value = await ask(`  ${paint.bold(`${key}:`)} `);
     if (value !== '') input[key] = value;
@@ -50,6 +51,11 @@ async function blockFor(line: string, seat: Seat): Promise<Block | undefined> {
   // A name that only looks like a tool's is sent too, so that the student meets the error a model would.
   const hasInput = rest.startsWith('{') || isPairs(rest);
   const isCall = hasInput ? word !== '' : rest === '' && (tool !== undefined || /^[a-z]+(_[a-z]+)+$/.test(word));
+  if (!isCall && tool?.name === word) {
+    return void seat.say(
+      `Name each field, as in key=value, or type ${word} alone. To say that line, start with: answer`,
+    );
+  }
   if (!isCall) return { type: 'text', text: line };
   const input = tool && !hasInput ? { input: await fillIn(tool, seat) } : typedInput(rest, tool);
   return { type: 'tool_use', id: '', name: tool?.name ?? word, ...input };
@@ -69,14 +75,15 @@ async function compose(seat: Seat): Promise<Block[]> {
 
 export function humanModel(terminal: Terminal): Model {
   const seen = new WeakSet<Message>();
+  const say = (text: string) => sayWrapped(terminal, text);
   let briefing: string | undefined;
 
   function showWhatIsNew({ system, tools, messages }: ModelRequest): void {
     const given = [heading('system prompt'), system, heading('tools'), toolList(tools)].join('\n');
-    if (given !== briefing) terminal.say(`\nYou are the model, and this is all that you are sent.\n${given}`);
+    if (given !== briefing) say(`\nYou are the model, and this is all that you are sent.\n${given}`);
     const unseen = messages.filter((message) => !seen.has(message));
-    terminal.say(`${heading(unseen.length < messages.length ? 'new messages' : 'messages')}\n${messageList(unseen)}`);
-    if (briefing === undefined) terminal.say(`${heading('your reply')}\n${HOW_TO_PLAY}`);
+    say(`${heading(unseen.length < messages.length ? 'new messages' : 'messages')}\n${messageList(unseen)}`);
+    if (briefing === undefined) say(`${heading('your reply')}\n${HOW_TO_PLAY}`);
     for (const message of unseen) seen.add(message);
     briefing = given;
   }
@@ -93,7 +100,7 @@ export function humanModel(terminal: Terminal): Model {
             throw new Error('The input ended before the human model replied. Give it more lines.');
           return line.trim();
         }
-        return compose({ ...request, ask, say: (text) => terminal.say(text) });
+        return compose({ ...request, ask, say });
       });
       if (textIn(content)) await emit({ type: 'text', text: textIn(content) });
       return { content, stop: callsIn(content).length > 0 ? 'tool_use' : 'end_turn', usage: NO_USAGE };

@@ -7,6 +7,7 @@ import type { Dispatch, ToolCall, ToolOutcome } from '../core/tool.ts';
 import { paint } from '../terminal/paint.ts';
 import type { Question, Terminal } from '../terminal/terminal.ts';
 import { isPairs, typedInput } from './typed-input.ts';
+import { sayWrapped } from './wrapping.ts';
 
 type Decision =
   | { action: 'run' | 'run all' | 'no answer' }
@@ -62,11 +63,13 @@ async function decide(call: ToolCall, context: ToolContext, question: Question):
 
 export function stepper(terminal: Terminal): { wrapDispatch(dispatch: Dispatch): Dispatch; pauseAgain(): void } {
   let isPausing = true;
+  let latestPause: Promise<Decision> | undefined;
 
   const pause = (call: ToolCall, context: ToolContext) =>
     terminal.dialogue(async (question): Promise<Decision> => {
       while (isPausing && !context.signal.aborted) {
-        terminal.say(
+        sayWrapped(
+          terminal,
           `${paint.yellow('Paused before')} ${paint.bold(call.name)} ${JSON.stringify(call.input)}\n${MENU}`,
         );
         const decision = await decide(call, context, question);
@@ -87,7 +90,10 @@ export function stepper(terminal: Terminal): { wrapDispatch(dispatch: Dispatch):
       isPausing = true;
     },
     wrapDispatch: (dispatch) => async (call, context) => {
-      const decision = await pause(call, context);
+      latestPause = pause(call, context);
+      const decision = await latestPause;
+      // The calls of one reply still start together, and no result lands in the middle of the next question.
+      await latestPause;
       switch (decision.action) {
         case 'edited':
           return reportingEdit(

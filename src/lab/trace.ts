@@ -8,13 +8,14 @@ import type { ToolOutcome } from '../core/tool.ts';
 import { paint } from '../terminal/paint.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { laidOut } from './json-layout.ts';
+import { wrapped } from './wrapping.ts';
 
 const MARGIN = 13;
 const RULE = 60;
 const ROWS_OF_A_RESULT = 14;
 
 /** Who answered a call. */
-export function routeOf({ route, stepper, is_error }: ToolOutcome): string {
+function routeOf({ route, stepper, is_error }: ToolOutcome): string {
   if (stepper && stepper.action !== 'edited') return `${stepper.action} in the stepper`;
   const taker = route ? `via the ${route}` : is_error ? 'stopped before the switch' : 'from the cache';
   return stepper ? `edited in the stepper, ${taker}` : taker;
@@ -23,16 +24,7 @@ export function routeOf({ route, stepper, is_error }: ToolOutcome): string {
 export const tokensOf = ({ input_tokens, output_tokens, cached_tokens }: Usage): string =>
   `${grouped(input_tokens)} tokens in${cached_tokens ? ` (${grouped(cached_tokens)} cached)` : ''}, ${grouped(output_tokens)} out`;
 
-/** Breaks a line at spaces where it can, and keeps its indentation. */
-function wrapped(line: string, width: number): string[] {
-  if (line.length <= width) return [line];
-  const indent = ' '.repeat(Math.min(line.search(/\S|$/) + 2, width / 2));
-  const room = width - indent.length;
-  const pieces = line.trim().match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S{1,${room}}`, 'gu')) ?? [];
-  return pieces.map((piece, n) => (n === 0 ? indent.slice(2) : indent) + piece);
-}
-
-export function traceView(terminal: Terminal): Consumer {
+export function traceView(terminal: Terminal, isStepping = false): Consumer {
   let setup: string | undefined;
   const width = () => (terminal.showsAnswer ? Math.max(20, terminal.columns - MARGIN - 1) : Number.POSITIVE_INFINITY);
   const fitted = (lines: string[]) => lines.flatMap((line) => wrapped(line, width()));
@@ -80,7 +72,8 @@ export function traceView(terminal: Terminal): Consumer {
       case 'tool_use':
         return row('tool_use', paint.cyan, [`${paint.bold(event.name)} · ${event.id}`, ...body(event.input)]);
       case 'tool_result': {
-        const facts = [event.name, ...(event.is_error ? ['error'] : []), routeOf(event), `${grouped(event.ms)} ms`];
+        const time = `${grouped(event.ms)} ms${isStepping ? ' with any pause' : ''}`;
+        const facts = [event.name, ...(event.is_error ? ['error'] : []), routeOf(event), time];
         const content = terminal.showsAnswer ? parsedIfJson(event.content) : event.content;
         return row('tool_result', event.is_error ? paint.red : paint.green, [
           ...fitted([facts.join(' · ')]),

@@ -50,6 +50,12 @@ describe('the human model', () => {
     expect((await playing(['3 days from now'])).answer).toBe('3 days from now');
   });
 
+  test('does not take a call whose field has no name for the final answer', async () => {
+    const { shown, calls, answer } = await playing(['calculator 17*23', 'calculator expression=17*23', '391.']);
+    expect(shown).toContain('Name each field');
+    expect([calls.length, answer]).toEqual([1, '391.']);
+  });
+
   test('ends the turn with an error when the input ends', async () => {
     expect((await playing(['list_reminders'])).done.reason).toBe('error');
   });
@@ -66,8 +72,8 @@ describe('the human model', () => {
     await at(/content:$/, 'Dentist');
     await at(/timestamp:$/, 'tomorrow');
     await at(/repeat:$/, '');
-    await at(/is not a date.*\nmodel>$/, 'set_reminder content=Dentist timestamp=2027-03-11');
-    await at(/tool_result call_2: .*\nmodel>$/, 'It is set for tomorrow.');
+    await at(/is not a date.*\nmodel>$/s, 'set_reminder content=Dentist timestamp=2027-03-11');
+    await at(/tool_result call_2:.*\nmodel>$/s, 'It is set for tomorrow.');
 
     await terminal.send('And another');
     await terminal.waitFor(/user: And another\nmodel>$/);

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { demoModel } from '../../src/lab/demo/demo-model.ts';
 import { demoWords } from '../../src/lab/demo/words.ts';
@@ -61,6 +62,17 @@ describe('the stepper', () => {
     const { shown, calls } = await stepping(['', '', 'f closed', '', 'c'], { prompt: words.servicePrompt });
     expect(shown).toMatch(/get_service_overview.*get_service_locations.*get_service_digital_channel/s);
     expect(calls.at(-1).name).toBe('get_service_locations');
+  });
+
+  test('starts none of the calls of a reply until it has asked about them all', async () => {
+    const log = [];
+    const terminal = typing(['', '']);
+    terminal.say = () => log.push('asked');
+    const { dialogue } = terminal;
+    terminal.dialogue = (talk) => dialogue((ask) => setTimeout(5).then(() => talk(ask)));
+    const dispatch = stepper(terminal).wrapDispatch(async () => log.push('ran'));
+    await Promise.all(['a', 'b'].map((name) => dispatch({ name, input: {} }, testContext())));
+    expect(log).toEqual(['asked', 'asked', 'ran', 'ran']);
   });
 
   test('runs on when a pipe ends, and runs nothing when a person ends the input', async () => {

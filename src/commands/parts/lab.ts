@@ -11,7 +11,7 @@ export interface Lab {
 }
 
 export async function openLab({ options, terminal }: App): Promise<Lab> {
-  const trace = options.trace ? (await import('../../lab/trace.ts')).traceView(terminal) : undefined;
+  const trace = options.trace ? (await import('../../lab/trace.ts')).traceView(terminal, options.step) : undefined;
   const wire = options.traceWire ? (await import('../../lab/wire.ts')).wireTrace(terminal) : undefined;
   const stepper = options.step ? (await import('../../lab/stepper.ts')).stepper(terminal) : undefined;
   return {

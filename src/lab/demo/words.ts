@@ -6,7 +6,8 @@ const ENGLISH = {
   askDate: "I don't know today's date, so I'll ask for it.",
   addDays: (today: string) => `Today is ${today}. I'll add 100 days.`,
   store: (day: string) => `That gives ${day}. Now I'll store the reminder.`,
-  stored: (content: string, day: string, time: string) => `Done: "${content}" is set for **${day}** at ${time}.`,
+  stored: (content: string, day: string, time: string) =>
+    `Done: "${content}" is set for **${day}**${time && ` at ${time}`}.`,
 
   servicePrompt: 'Where and how do I renew my driving licence?',
   search: "I'll look it up in the catalogue, which is in Spanish.",
@@ -26,7 +27,7 @@ const SPANISH: DemoWords = {
   askDate: 'No sé qué día es hoy, así que lo pregunto.',
   addDays: (today) => `Hoy es ${today}. Le sumo 100 días.`,
   store: (day) => `Eso da ${day}. Ahora guardo el recordatorio.`,
-  stored: (content, day, time) => `Listo: «${content}» queda para el **${day}** a las ${time}.`,
+  stored: (content, day, time) => `Listo: «${content}» queda para el **${day}**${time && ` a las ${time}`}.`,
 
   servicePrompt: '¿Dónde y cómo renuevo la licencia de conducir?',
   search: 'Lo busco en el catálogo.',

@@ -5,7 +5,7 @@ import { errorText } from '../../core/outcomes.ts';
 import type { RecordedEvent } from '../../core/record.ts';
 import { parsedIfJson } from '../../core/results.ts';
 import { oneLine } from '../../core/text.ts';
-import { routeOf, tokensOf } from '../trace.ts';
+import { tokensOf } from '../trace.ts';
 import { withRequests } from '../with-requests.ts';
 import type { Words } from './words.ts';
 
@@ -72,7 +72,7 @@ export function turnsOf(events: RecordedEvent[], words: Words): Turn[] {
           from: 'tools',
           to: 'loop',
           title: `${event.is_error ? 'error' : 'tool_result'} · ${event.name}`,
-          note: event.is_error ? errorText(event.content) : `${routeOf(event)} · ${event.content}`,
+          note: event.is_error ? errorText(event.content) : event.content,
           json: { ...json, content: parsedIfJson(event.content) },
           isError: event.is_error,
           bar: { label: event.name, start: startedAt.get(event.id) ?? Date.parse(at) - event.ms, ms: event.ms },

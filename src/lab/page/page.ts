@@ -10,9 +10,12 @@ import { type Words, wordsFor } from './words.ts';
 
 const asset = (name: string) => readTextFile(packageFile('assets', 'page', name));
 
+/** A long tool name then wraps between its words. */
+const breakable = (name: string) => name.split(/(?<=_)/).map((part, n) => html`${n > 0 && html`<wbr>`}${part}`);
+
 function arrowItem({ from, to, title, note, json, isError }: Arrow, id: string, { lanes, ...words }: Words): Html {
   return html`<li><details id="${id}" class="arrow ${from}-${to}${isError && ' failed'}" name="arrows">
-<summary title="${lanes[from]} ${words.to} ${lanes[to]}"><span class="label"><b>${title}</b> <span>${note}</span></span><span class="line"></span></summary>
+<summary title="${lanes[from]} ${words.to} ${lanes[to]}"><span class="label"><b>${breakable(title)}</b> <span>${note}</span></span><span class="line"></span></summary>
 <pre>${JSON.stringify(json, null, 2)}</pre></details></li>
 `;
 }
@@ -26,7 +29,7 @@ function timeline(arrows: Arrow[], idOf: (index: number) => string, words: Words
   const percent = (ms: number) => ((ms / total) * 100).toFixed(2);
   const rows = bars.map(
     ({ label, start, ms, from, isError, index }) =>
-      html`<li><a href="#${idOf(index)}" class="${from}${isError && ' failed'}"><span>${label}</span><span class="track"><i style="left:${percent(start - first)}%;width:${percent(ms)}%"></i></span><span>${grouped(ms)} ms</span></a></li>
+      html`<li><a href="#${idOf(index)}" class="${from}${isError && ' failed'}"><span>${breakable(label)}</span><span class="track"><i style="left:${percent(start - first)}%;width:${percent(ms)}%"></i></span><span>${grouped(ms)} ms</span></a></li>
 `,
   );
   return html`<h3>${words.timeline} · ${grouped(total)} ms</h3><ol class="timeline">${rows}</ol>`;
