@@ -11,6 +11,8 @@ import { rulesFor } from './text/stop-words.ts';
 export interface Outline {
   ids: string[];
   institutions: string[];
+  /** By the institution's name. */
+  acronyms: Record<string, string>;
   owners: number[];
   types: ChunkType[];
 }
@@ -28,14 +30,17 @@ export function partsOf({ about, services }: Contents, passages: Passage[]): Par
     const [title = [], body = []] = passageTerms[at] ?? [];
     details[owner]?.push(body, type === 'pregunta_respuesta' ? title : []);
   }
-  const serviceTerms = services.map(({ name, keywords = [], description = '' }, at) => [
-    ...[name, keywords.join(' '), description].map((text) => analyzer.terms(text)),
+  const serviceTerms = services.map(({ name, keywords = [], acronym, description = '' }, at) => [
+    ...[name, [...keywords, acronym].join(' '), description].map((text) => analyzer.terms(text)),
     details[at]?.flat() ?? [],
   ]);
 
   const outline: Outline = {
     ids: services.map(({ id }) => id),
     institutions: services.map(({ institution = '' }) => institution),
+    acronyms: Object.fromEntries(
+      services.flatMap(({ institution, acronym }) => (acronym ? [[institution, acronym]] : [])),
+    ),
     owners: passages.map(({ owner }) => owner),
     types: passages.map(({ type }) => type),
   };

@@ -1,8 +1,9 @@
 /** The catalogue as tools see it. A look-up by id loads no search code. */
-import type { Catalog } from '../core/catalog.ts';
+import type { Catalog, Found } from '../core/catalog.ts';
 import type { Service } from '../core/service.ts';
 import type { CatalogStore, Edition } from '../storage/catalog-store.ts';
 import { SAMPLE_NOTICE, sampleContents } from './sample.ts';
+import type { MeaningSources } from './search/by-meaning.ts';
 import type { Searcher } from './search/searcher.ts';
 
 export interface CatalogOptions {
@@ -12,17 +13,22 @@ export interface CatalogOptions {
   fetchK?: number;
   /** When set, no search returns more services, whatever its `limit`. */
   maxResults?: number;
+  /** Without it, every search is by keywords. */
+  meaning?: MeaningSources;
 }
+
+export const KEYWORDS_NOTICE =
+  'This catalogue is searched by keywords. To search by meaning too, import it with --embedder local (no key, one download).';
 
 const DEFAULTS = { k: 3, fetchK: 5, results: 5 };
 
 export function catalogOn(store: CatalogStore, options: CatalogOptions = {}): Catalog {
-  const { k = DEFAULTS.k, fetchK = DEFAULTS.fetchK, maxResults } = options;
+  const { k = DEFAULTS.k, fetchK = DEFAULTS.fetchK, maxResults, meaning, notify } = options;
   let opened: { stamp: string | undefined; searcher: Promise<Searcher> } | undefined;
 
   function active(): Edition | undefined {
     const edition = store.active();
-    if (!edition) options.notify?.(SAMPLE_NOTICE);
+    if (!edition) notify?.(SAMPLE_NOTICE);
     return edition;
   }
 
@@ -40,14 +46,24 @@ export function catalogOn(store: CatalogStore, options: CatalogOptions = {}): Ca
     steadily(async (edition) => {
       const { openSearcher } = await import('./search/open-searcher.ts');
       if (!opened || opened.stamp !== edition?.stamp)
-        opened = { stamp: edition?.stamp, searcher: openSearcher(store, edition) };
+        opened = { stamp: edition?.stamp, searcher: openSearcher(store, edition, meaning) };
       return work(await opened.searcher);
     });
+
+  async function finding<Result extends Found<unknown>>(
+    work: (searcher: Searcher) => Promise<Result>,
+  ): Promise<Result> {
+    const found = await searching(work);
+    if (found.degraded) notify?.(found.degraded);
+    else if (meaning && meaning.wanted !== 'none' && store.active()?.embedder === null) notify?.(KEYWORDS_NOTICE);
+    return found;
+  }
 
   const aboutOf = (edition: Edition | undefined) => edition?.about ?? sampleContents().about;
 
   return {
-    revision: () => [active()?.stamp, store.choice().changes, k, fetchK, maxResults].join(' '),
+    revision: () =>
+      [active()?.stamp, store.choice().changes, k, fetchK, maxResults, meaning?.wanted, meaning?.chromaAt].join(' '),
     about: () => aboutOf(active()),
     service: (id) =>
       steadily((edition) => ({
@@ -56,10 +72,14 @@ export function catalogOn(store: CatalogStore, options: CatalogOptions = {}): Ca
           ? store.parts(edition.id).json<Service>('service', id)
           : sampleContents().services.find((service) => service.id === id),
       })),
-    findServices: ({ text, institution, limit = maxResults ?? DEFAULTS.results }) =>
-      searching((searcher) => searcher.services(text, institution, Math.min(limit, maxResults ?? limit))),
-    findPassages: (question, _signal, limit = k) =>
-      searching((searcher) => searcher.passages(question, store.choice().profile, limit)),
+    findServices: ({ text, institution, limit = maxResults ?? DEFAULTS.results }, signal) =>
+      finding((searcher) =>
+        searcher.services({ text, institution, limit: Math.min(limit, maxResults ?? limit) }, signal),
+      ),
+    findPassages: (text, signal, limit = k) =>
+      finding((searcher) =>
+        searcher.passages({ text, profile: store.choice().profile, limit, candidates: fetchK }, signal),
+      ),
     profile: () => store.choice().profile,
     setProfile: (profile) => store.setProfile(profile),
     passageCounts: () => searching((searcher) => searcher.passageCounts()),

@@ -3,6 +3,8 @@ export interface Service {
   id: string;
   name: string;
   institution?: string;
+  /** The institution's short name. */
+  acronym?: string;
   description?: string;
   /** Other names, subjects and categories. They help the search. */
   keywords?: string[];

@@ -27,7 +27,7 @@ export class KeywordSearch {
     this.#analyzer = new Analyzer(language);
   }
 
-  score(query: string, kind: TermKind, total: number): KeywordScores {
+  score(query: string, kind: TermKind, total: number, allowed: (entry: number) => boolean): KeywordScores {
     const scores = new Float32Array(total);
     const coverage = new Float32Array(total);
     const words = new Map(this.#analyzer.words(query).map((word) => [this.#analyzer.stem(word), word]));
@@ -46,7 +46,7 @@ export class KeywordSearch {
         }
       }
       for (let entry = 0; entry < total; entry++) {
-        if (!best[entry]) continue;
+        if (!best[entry] || !allowed(entry)) continue;
         scores[entry] = (scores[entry] ?? 0) + (best[entry] ?? 0);
         coverage[entry] = (coverage[entry] ?? 0) + worth;
       }

@@ -2,6 +2,7 @@ import type { CatalogStore, Edition, Parts } from '../../storage/catalog-store.t
 import { passagesOf } from '../chunks.ts';
 import { partsOf } from '../indexing.ts';
 import { sampleContents } from '../sample.ts';
+import type { MeaningSources } from './by-meaning.ts';
 import { Searcher } from './searcher.ts';
 
 /** The sample is small enough to index in memory, which leaves the user's database alone. */
@@ -14,7 +15,13 @@ function sampleParts(): Parts {
   };
 }
 
-export async function openSearcher(store: CatalogStore, edition: Edition | undefined): Promise<Searcher> {
+export async function openSearcher(
+  store: CatalogStore,
+  edition: Edition | undefined,
+  sources?: MeaningSources,
+): Promise<Searcher> {
   if (!edition) return new Searcher(sampleContents().about, sampleParts());
-  return new Searcher(edition.about, store.parts(edition.id));
+  const byMeaning =
+    sources && edition.embedder ? (await import('./by-meaning.ts')).byMeaningOf(store, edition, sources) : undefined;
+  return new Searcher(edition.about, store.parts(edition.id), byMeaning);
 }

@@ -1,10 +1,28 @@
-import type { Chunk, Found, FoundServices, Profile } from '../../core/catalog.ts';
+import type { Chunk, ChunkType, Found, FoundServices, Profile, ServiceQuery } from '../../core/catalog.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { About, Service } from '../../core/service.ts';
 import type { Parts } from '../../storage/catalog-store.ts';
+import { EmbedderMismatch } from '../embedders/embedder.ts';
 import type { Outline } from '../indexing.ts';
 import { rulesFor } from '../text/stop-words.ts';
+import type { Filter } from '../vectors/vector-index.ts';
+import { best } from './best.ts';
+import type { ByMeaning } from './by-meaning.ts';
+import { fuse } from './fusion.ts';
 import { institutionsNamed } from './institutions.ts';
 import { KeywordSearch } from './keywords.ts';
+import { varied } from './variety.ts';
+
+export interface PassageQuery {
+  text: string;
+  profile: Profile;
+  limit: number;
+  /** From how many of the best they are picked. */
+  candidates: number;
+}
+
+const OF_SERVICES: ChunkType[] = ['servicio_principal', 'variacion_servicio'];
+const EMPTY: Outline = { ids: [], institutions: [], acronyms: {}, owners: [], types: [] };
 
 /** Searches one edition of a catalogue. */
 export class Searcher {
@@ -12,48 +30,81 @@ export class Searcher {
   readonly #parts: Parts;
   readonly #outline: Outline;
   readonly #keywords: KeywordSearch;
+  readonly #byMeaning: ByMeaning | undefined;
 
-  constructor(about: About, parts: Parts) {
+  constructor(about: About, parts: Parts, byMeaning?: ByMeaning) {
     this.#about = about;
     this.#parts = parts;
-    this.#outline = parts.json<Outline>('whole', 'outline') ?? { ids: [], institutions: [], owners: [], types: [] };
+    this.#outline = parts.json<Outline>('whole', 'outline') ?? EMPTY;
     this.#keywords = new KeywordSearch(parts, rulesFor(about.language));
+    this.#byMeaning = byMeaning;
   }
 
-  async services(text: string, institution: string | undefined, limit: number): Promise<FoundServices> {
+  async services(
+    { text, institution, limit }: ServiceQuery & { limit: number },
+    signal: AbortSignal,
+  ): Promise<FoundServices> {
     const about = this.#about;
-    const { ids, institutions } = this.#outline;
-    const all = [...new Set(institutions)].filter(Boolean);
-    const wanted = institution ? institutionsNamed(institution, all) : undefined;
+    const { ids, institutions, acronyms } = this.#outline;
+    const all = institution ? [...new Set(institutions)].filter(Boolean) : [];
+    const wanted = institution ? institutionsNamed(institution, all, acronyms) : undefined;
     if (wanted?.length === 0) return { about, hits: [], institutions: all };
-    const allowed = [...ids.keys()].filter((at) => wanted?.includes(institutions[at] ?? '') ?? true);
-    const { scores, coverage } = this.#keywords.score(text, 'service-term', ids.length);
-    const ranked = text
-      ? allowed.filter((at) => scores[at]).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0))
-      : allowed;
-    const hits = ranked.slice(0, limit).flatMap((at) => {
+    const allowed = (at: number) => wanted?.includes(institutions[at] ?? '') ?? true;
+    const hit = (at: number, weak: boolean) => {
       const service = this.#parts.json<Service>('service', ids[at] ?? '');
-      return service ? [{ ...service, weak: text !== '' && (coverage[at] ?? 0) < 0.4 }] : [];
-    });
-    return { about, hits, total: text ? undefined : allowed.length };
+      return service ? [{ ...service, weak }] : [];
+    };
+    if (!text || ids.length === 0) {
+      const listed = [...ids.keys()].filter(allowed);
+      return { about, hits: listed.slice(0, limit).flatMap((at) => hit(at, false)), total: listed.length };
+    }
+
+    const { nearest, degraded } = await this.#nearest(text, { types: OF_SERVICES, institutions: wanted }, signal);
+    const similarities = new Float32Array(ids.length);
+    for (const { owner, similarity } of nearest) similarities[owner] ||= similarity;
+    const words = this.#keywords.score(text, 'service-term', ids.length, allowed);
+    const { scores, isWeak } = fuse(words, similarities, nearest);
+    return { about, degraded, hits: best(scores, limit).flatMap((at) => hit(at, isWeak(at))) };
   }
 
-  async passages(question: string, profile: Profile, limit: number): Promise<Found<Chunk>> {
-    const { types } = this.#outline;
-    const { scores, coverage } = this.#keywords.score(question, 'chunk-term', types.length);
-    const hits = [...types.keys()]
-      .filter((at) => scores[at] && (profile === 'chunks' || types[at] === 'pregunta_respuesta'))
-      .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0))
-      .slice(0, limit)
-      .flatMap((at) => {
-        const chunk = this.#parts.json<Chunk>('chunk', String(at));
-        return chunk ? [{ ...chunk, weak: (coverage[at] ?? 0) < 0.4 }] : [];
-      });
-    return { about: this.#about, hits };
+  async passages({ text, profile, limit, candidates }: PassageQuery, signal: AbortSignal): Promise<Found<Chunk>> {
+    const { ids, types, owners } = this.#outline;
+    const only: ChunkType[] | undefined = profile === 'qa' ? ['pregunta_respuesta'] : undefined;
+    const allowed = (at: number) => !only || types[at] === only[0];
+    const { nearest, degraded } = await this.#nearest(text, { types: only }, signal);
+    const [similarities, ofServices] = [new Float32Array(types.length), new Float32Array(ids.length)];
+    for (const { owner, passage, similarity } of nearest) {
+      if (passage < 0) ofServices[owner] ||= similarity;
+      else similarities[passage] ||= similarity;
+    }
+    // The sections of a service are as near as the service is, and the question's words choose among them.
+    owners.forEach((owner, at) => {
+      if (owner >= 0 && types[at] !== 'pregunta_respuesta') similarities[at] = ofServices[owner] ?? 0;
+    });
+    const { scores, isWeak } = fuse(
+      this.#keywords.score(text, 'chunk-term', types.length, allowed),
+      similarities,
+      nearest,
+    );
+    const hits = best(scores, Math.max(limit, candidates)).flatMap((at) => {
+      const chunk = this.#parts.json<Chunk>('chunk', String(at));
+      return chunk ? [{ ...chunk, weak: isWeak(at) }] : [];
+    });
+    return { about: this.#about, degraded, hits: varied(hits, limit) };
   }
 
   passageCounts(): Record<Profile, number> {
     const { types } = this.#outline;
     return { chunks: types.length, qa: types.filter((type) => type === 'pregunta_respuesta').length };
+  }
+
+  /** When the embedder or the vector store is down, keywords still answer. The wrong embedder is an error. */
+  async #nearest(text: string, filter: Filter, signal: AbortSignal) {
+    try {
+      return { nearest: (await this.#byMeaning?.(text, filter, signal)) ?? [] };
+    } catch (error) {
+      if (signal.aborted || error instanceof EmbedderMismatch) throw error;
+      return { nearest: [], degraded: `Searching by keywords alone. ${messageOf(error)}` };
+    }
   }
 }

@@ -12,8 +12,10 @@ export async function openCatalogStore(app: App): Promise<CatalogStore> {
 export async function openCatalog(app: App): Promise<Catalog> {
   const { config, notify } = app;
   const { catalogOn } = await import('../../catalog/open-catalog.ts');
+  const { meaningSources } = await import('./catalog-vectors.ts');
   return catalogOn(await openCatalogStore(app), {
     notify,
+    meaning: meaningSources(app),
     k: config.read('RETRIEVER_K', formats.count),
     fetchK: config.read('RETRIEVER_FETCH_K', formats.count),
     maxResults: config.read('MAX_RESULTS', formats.count),

@@ -1,0 +1,96 @@
+/** Measures a catalogue's search on queries whose answers are known. */
+import type { Catalog } from '../core/catalog.ts';
+import { UsageError } from '../core/errors.ts';
+import { isJsonObject } from '../core/messages.ts';
+import { checked, readRecords } from '../files/records.ts';
+import { isArticle, questionsOf } from './import/squad.ts';
+import { objectsIn } from './import/values.ts';
+import { wordsOf } from './text/fold.ts';
+
+/** With `ids` it asks for a service, and an empty list means that there is none. With `passage`, for a passage. */
+export interface Query {
+  query: string;
+  kind?: string;
+  ids?: (string | number)[];
+  passage?: string;
+}
+
+export interface Judged extends Query {
+  answerable: boolean;
+  /** Where the first right result stood, from 1. */
+  rank: number | null;
+  /** The tool would have told the model that it had nothing, or only weak matches. */
+  weak: boolean;
+  ms: number;
+}
+
+const DEPTH = 10;
+const SHOWN_TO_THE_MODEL = { services: 5, passages: 3 };
+const QUERY = {
+  type: 'object',
+  properties: {
+    query: { type: 'string', minLength: 1 },
+    kind: { type: 'string' },
+    ids: { type: 'array', items: { type: ['string', 'number'] } },
+    passage: { type: 'string', minLength: 1 },
+  },
+  required: ['query'],
+};
+const REMEDY = 'A line looks like {"query":"…","ids":["12"]}, or {"query":"…","passage":"words of the right passage"}.';
+
+export async function readQueries(path: string): Promise<Query[]> {
+  const queries = (await readRecords(path)).flatMap((record): Query | Query[] => {
+    const articles = isJsonObject(record.value) ? objectsIn(record.value.data).filter(isArticle) : [];
+    if (articles.length > 0)
+      return articles.flatMap(questionsOf).map(({ question, paragraph }) => ({ query: question, passage: paragraph }));
+    const query = checked<Query>(record, QUERY, REMEDY);
+    if (query.ids || query.passage) return query;
+    throw new UsageError(`${record.where}: it has neither ids nor a passage. ${REMEDY}`);
+  });
+  if (queries.length === 0) throw new UsageError(`${path} holds no queries. ${REMEDY}`);
+  return queries;
+}
+
+/** A long paragraph is indexed in pieces, and any of them is right. A result's first line is its title. */
+function isFrom(expected: string, text: string): boolean {
+  const [wanted, whole, body] = [expected, text, text.slice(text.indexOf('\n') + 1)].map((part) =>
+    wordsOf(part).join(' '),
+  );
+  return Boolean(wanted && body && (whole?.includes(wanted) || wanted.includes(body)));
+}
+
+export async function judge(catalog: Catalog, query: Query, signal: AbortSignal): Promise<Judged> {
+  const { ids, passage = '' } = query;
+  const start = performance.now();
+  const { hits, degraded } = ids
+    ? await catalog.findServices({ text: query.query, limit: DEPTH }, signal)
+    : await catalog.findPassages(query.query, signal, DEPTH);
+  const ms = performance.now() - start;
+  if (degraded)
+    throw new Error(
+      'The search was not whole, so its figures would mislead. To measure keywords alone, set VUELTA_EMBEDDER=none.',
+    );
+  const at = hits.findIndex((hit) => ('id' in hit ? ids?.map(String).includes(hit.id) : isFrom(passage, hit.text)));
+  const weak = hits.slice(0, SHOWN_TO_THE_MODEL[ids ? 'services' : 'passages']).every((hit) => hit.weak);
+  return { ...query, answerable: ids?.length !== 0, rank: at < 0 ? null : at + 1, weak, ms };
+}
+
+export function figuresOf(judged: Judged[]) {
+  const answerable = judged.filter(({ answerable }) => answerable);
+  const unanswerable = judged.filter(({ answerable }) => !answerable);
+  const mean = (worth: (rank: number) => number) =>
+    answerable.length > 0
+      ? answerable.reduce((sum, { rank }) => sum + (rank ? worth(rank) : 0), 0) / answerable.length
+      : null;
+  const times = judged.map(({ ms }) => ms).sort((a, b) => a - b);
+  return {
+    answerable: answerable.length,
+    hit_at_1: mean((rank) => Number(rank === 1)),
+    hit_at_5: mean((rank) => Number(rank <= 5)),
+    mrr_at_10: mean((rank) => 1 / rank),
+    answerable_weak: answerable.filter(({ weak }) => weak).length,
+    unanswerable: unanswerable.length,
+    unanswerable_weak: unanswerable.filter(({ weak }) => weak).length,
+    p95_ms: Number(times[Math.ceil(times.length * 0.95) - 1]?.toFixed(1)),
+  };
+}

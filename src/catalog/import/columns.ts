@@ -1,0 +1,120 @@
+/** Which field a column holds, going by its Spanish, Portuguese or English name. */
+import { UsageError } from '../../core/errors.ts';
+import { wordsOf } from '../text/fold.ts';
+
+/** Folded, in the singular, and without "de" or "of". Where two columns compete, the earlier name wins. */
+const NAMES = {
+  id: 'id, identificador, homoclave, codigo, clave, code, cod, slug',
+  name: 'name, nombre, nome, titulo, title, denominacion, denominacao, tramite, servicio, servico, service',
+  institution:
+    'institution, institucion, instituicao, entidad, entidade, organismo, orgao, dependencia, agency, organization, organisation, organizacion, department, departamento, ministerio, secretaria, unidad, unidade, provider',
+  description:
+    'description, descripcion, descricao, resumen, resumo, summary, objetivo, objeto, detalle, que es, o que',
+  keywords: 'keyword, palabra clave, palavra chave, tag, etiqueta, categoria, category, tema, materia, sinonimo, alias',
+  audience: 'audience, dirigido, destinatario, publico, beneficiario, quien, quem, eligibility',
+  requirements: 'requirement, requisito, documentacion, documentacao, documento, document, exigencia',
+  steps:
+    'step, paso, passo, etapa, procedimiento, procedimento, procedure, proceso, processo, process, instruccion, instruction, como, how',
+  cost: 'cost, costo, coste, precio, price, custo, preco, tarifa, tasa, taxa, fee, valor, importe, monto, arancel, pago',
+  currency: 'currency, moneda, moeda, divisa',
+  payment_methods: 'payment method, forma pago, metodo pago, medio pago, forma pagamento, meio pagamento',
+  time: 'time, tiempo, tempo, duracion, duracao, duration, tardanza, demora, plazo, prazo',
+  deadline: 'deadline, plazo presentacion, plazo solicitud, fecha limite, data limite',
+  result: 'result, resultado, outcome',
+  notes:
+    'note, nota, observacion, observacao, observacoe, comentario, comment, vigencia, validade, validity, copia, cuando, modalidad',
+  legal: 'legal, fundamento, normativa, legislacion, legislacao, marco legal, base legal, legal basis',
+  updated:
+    'updated, actualizado, actualizacion, atualizado, atualizacao, update, modified, modificacion, fecha, data, date',
+  variation: 'variation, variacion, variante, variacao, variacoe, variant',
+  office: 'office, oficina, sede, lugar, local, ubicacion, location, sucursal, escritorio, donde, onde',
+  address: 'address, direccion, domicilio, endereco, morada',
+  area: 'area, municipio, ciudad, localidad, distrito, barrio, bairro, cidade, city, town, district, provincia',
+  hours: 'hour, horario, schedule, opening time, hora',
+  url: 'url, enlace, link, web, website, sitio, site, pagina, portal, channel, canal digital, direccion web, linea, online',
+  phone: 'phone, telefono, telefone, telephone, tel, fone, celular, whatsapp',
+  email: 'email, mail, e mail, correo, correio, direccion correo, email address',
+  question: 'question, pregunta, pergunta, faq',
+  answer: 'answer, respuesta, resposta',
+  concept: 'concept, concepto, conceito',
+};
+
+export type Field = keyof typeof NAMES;
+/** The column names that the user gave with `--map`, by `keyOf`. */
+export type ColumnMap = Map<string, Field>;
+
+export const FIELDS = Object.keys(NAMES) as Field[];
+/** These take every column that fits. The others take the best one. */
+const OF_MANY_COLUMNS: Field[] = ['keywords', 'requirements', 'steps', 'notes', 'legal', 'url', 'phone', 'email'];
+const LINKS = /^(de|del|la|el|los|las|a|al|en|do|da|dos|das|of|the|at|e)$/;
+const OF_THE_SERVICE = /^(servicio|servico|service|tramite|procedimiento|procedure|oficial|official)$/;
+
+const singular = (word: string) => word.replace(/(?<=[^o]on|ion|dad|gar|[^aeiou]al)es$|(?<=..[^s])s$/, '');
+const wordsIn = (header: string) =>
+  wordsOf(header.replace(/\(.*\)/, '').replace(/(\p{Ll})(\p{Lu}\p{Ll}|ID\b|URL\b)/gu, '$1 $2'))
+    .filter((word) => !LINKS.test(word))
+    .map(singular);
+
+export const keyOf = (header: string): string => wordsOf(header).join(' ');
+
+const KNOWN = new Map(
+  FIELDS.flatMap((field) =>
+    NAMES[field].split(', ').map((name, rank) => [wordsIn(name).join(' '), { field, rank }] as const),
+  ),
+);
+
+function guess(header: string): { field: Field; rank: number } | undefined {
+  const words = wordsIn(header);
+  const own = words.filter((word) => !OF_THE_SERVICE.test(word));
+  const unnamed = own.filter((word) => !/^(name|nombre|nome)$/.test(word));
+  const whole = [words, own, unnamed].map((part) => KNOWN.get(part.join(' '))).find(Boolean);
+  if (whole) return whole;
+  // "Código postal" is no id and "tipo de trámite" no name, but "teléfono de la oficina" is a phone.
+  if (/\b(id|codigo|code|tipo|type|sigla|logo|imagen|image)\b/.test(words.join(' '))) return undefined;
+  const parts = [unnamed.slice(0, 2), unnamed.slice(0, 1), unnamed.slice(-1)].flatMap(
+    (part) => KNOWN.get(part.join(' ')) ?? [],
+  );
+  const isVague = ({ field }: { field: Field }) => ['institution', 'office', 'area'].includes(field);
+  const loose = parts.filter(({ field }) => !['id', 'name', 'answer'].includes(field));
+  const isAnyDate = /^(fecha|data|date)$/.test(words[0] ?? '') || words.at(-1) === 'date';
+  const best = loose.find((part) => !isVague(part)) ?? loose[0];
+  if (isAnyDate && !/actualiz|atualiz|updat|modifi/.test(words.join(' '))) return undefined;
+  return best && { field: best.field, rank: best.rank + 100 };
+}
+
+/** The field of each column that has one. */
+export function recognise(headers: string[], map: ColumnMap = new Map()): Map<string, Field> {
+  const guesses = headers.flatMap((header) => {
+    const chosen = map.get(keyOf(header));
+    const found = chosen ? { field: chosen, rank: -1 } : guess(header);
+    return found ? [{ header, ...found }] : [];
+  });
+  const taken = new Set<Field>();
+  const fields = new Map<string, Field>();
+  for (const { header, field } of guesses.toSorted((a, b) => a.rank - b.rank)) {
+    if (!taken.has(field) || OF_MANY_COLUMNS.includes(field)) fields.set(header, field);
+    else if (field === 'institution') fields.set(header, 'keywords');
+    taken.add(field);
+  }
+  const procedure = headers.find((header) => /^proced(imiento|imento|ure)$/.test(keyOf(header)));
+  if (procedure && !taken.has('name') && !map.has(keyOf(procedure))) fields.set(procedure, 'name');
+  return fields;
+}
+
+/** Reads `--map name=Asunto,cost=Derechos`. A pair may also be the other way round, or name its field in Spanish. */
+export function parseColumnMap(options: string[]): ColumnMap {
+  const pairs = options.flatMap((option) => (option.split('=').length > 2 ? option.split(/,(?=[^,]*=)/) : option));
+  const exact = (side: string) => FIELDS.find((field) => field === side.toLowerCase());
+  const named = (side: string) => KNOWN.get(wordsIn(side).join(' '))?.field;
+  return new Map(
+    pairs.map((pair) => {
+      const [left = '', right = ''] = pair.split('=').map((side) => side.trim());
+      for (const read of [exact, named]) {
+        const [first, second] = [read(left), read(right)];
+        if (first && right) return [keyOf(right), first];
+        if (second && left) return [keyOf(left), second];
+      }
+      throw new UsageError(`--map takes FIELD=COLUMN, not "${pair}". The fields are: ${FIELDS.join(', ')}.`);
+    }),
+  );
+}

@@ -1,0 +1,35 @@
+import { basename, extname } from 'node:path';
+import type { Document } from '../../core/service.ts';
+import { htmlToText, plainText } from './html.ts';
+
+export const DOCUMENT_FILE = /\.(md|markdown|txt|text|html?)$/i;
+
+async function markdownText(markdown: string): Promise<string> {
+  const { marked } = await import('marked');
+  const [frontMatter = ''] = /^---\n(?:\w[\w-]*:.*\n(?:[ -].*\n)*)+---\n/.exec(markdown) ?? [];
+  const [, title] = /^title: *["']?(.*?)["']?$/m.exec(frontMatter) ?? [];
+  const html = marked(`${title ? `# ${title}\n` : ''}${markdown.slice(frontMatter.length)}`, {
+    async: false,
+    breaks: true,
+  });
+  return htmlToText(html, { outline: true });
+}
+
+/** A Markdown, HTML or text file as text in which only headings are still marked. */
+export async function readDocument(source: string, content: string): Promise<Document | undefined> {
+  const extension = extname(source).toLowerCase();
+  const text = extension.startsWith('.m')
+    ? await markdownText(content)
+    : extension.startsWith('.h')
+      ? htmlToText(content, { outline: true })
+      : paragraphsOf(content);
+  const title = text.startsWith('# ') ? undefined : basename(source, extname(source)).replace(/[_-]+/g, ' ');
+  return text ? { source, title, text: text.normalize('NFC') } : undefined;
+}
+
+export const paragraphsOf = (text: string): string =>
+  text
+    .split(/\n\s*\n/)
+    .map((paragraph) => plainText(paragraph))
+    .join('\n\n')
+    .trim();

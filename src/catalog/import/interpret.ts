@@ -1,0 +1,109 @@
+/** Makes one catalogue out of the tables and documents that were read. */
+import { UsageError } from '../../core/errors.ts';
+import type { About, Contents, Document, Question } from '../../core/service.ts';
+import { wordsOf } from '../text/fold.ts';
+import { type Language, STOP_WORDS } from '../text/stop-words.ts';
+import { questionsIn, readAnyTable, UnrecognisedTable } from './any-table.ts';
+import type { ColumnMap } from './columns.ts';
+import { paragraphsOf } from './documents.ts';
+import { PUBLISHERS } from './publishers/publisher.ts';
+import { ServiceList } from './service-list.ts';
+import { documentOf, isArticle } from './squad.ts';
+import { type Report, remarkText, type Table } from './table.ts';
+import { lineOf, objectIn, objectsIn } from './values.ts';
+
+export interface Sources {
+  /** `optional` is for a table that nobody named, such as a file in a folder: it may be left out with a remark. */
+  tables: (Table & { optional?: boolean })[];
+  documents: Document[];
+}
+
+export interface Interpretation {
+  map: ColumnMap;
+  /** What the user said about the catalogue. It overrides what the files say. */
+  given: Partial<About>;
+  /** For a catalogue that does not say where it is from, or when. */
+  fallback: Pick<About, 'source' | 'date'>;
+}
+
+const ABOUT_FIELDS = ['source', 'date', 'language', 'country', 'portal', 'help_line'] as const;
+
+function languageOf({ services, documents = [], questions = [] }: Omit<Contents, 'about'>): Language {
+  const texts = [
+    ...services.slice(0, 200).flatMap(({ name, description = '' }) => [name, description]),
+    ...documents.slice(0, 200).map(({ text }) => text),
+    ...questions.slice(0, 200).map(({ question }) => question),
+  ];
+  const words = texts.flatMap((text) => wordsOf(text.slice(0, 500)));
+  const count = (language: Language) => words.filter((word) => STOP_WORDS[language].has(word)).length;
+  return (['es', 'pt', 'en'] as const).reduce((best, next) => (count(next) > count(best) ? next : best));
+}
+
+const defined = <Fields extends object>(fields: Fields) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) as Partial<Fields>;
+
+export function interpret({ tables, documents }: Sources, how: Interpretation, report: Report): Contents {
+  const list = new ServiceList(report);
+  const questions: Question[] = [];
+  const unread = new Set(tables.filter(({ rows }) => rows.length > 0));
+  let stated: Partial<About> = {};
+
+  for (const [format, publisher] of Object.entries(PUBLISHERS)) {
+    const own = [...unread].filter(({ rows }) => rows.slice(0, 20).some(({ values }) => publisher.recognises(values)));
+    const read = publisher.reader(own.flatMap(({ rows }) => rows.map(({ values }) => values)));
+    const fileOf = new Map<string, string>();
+    for (const table of own) {
+      const { file, rows } = table;
+      unread.delete(table);
+      stated = { ...publisher.about, ...stated };
+      report.files.push({ file, format, records: rows.length });
+      for (const { place, values } of rows) {
+        const service = read(values);
+        if ('skip' in service) report.skipped.push({ file, place, cause: service.skip });
+        // Two exports of one publisher overlap by design, which is not worth a remark.
+        else if ((fileOf.get(service.id) ?? file) === file) {
+          fileOf.set(service.id, file);
+          list.add(service, { file, place });
+        }
+      }
+    }
+  }
+
+  for (const table of [...unread].filter(({ rows }) => rows.every(({ values }) => isArticle(values)))) {
+    unread.delete(table);
+    report.files.push({ file: table.file, format: 'SQuAD', records: table.rows.length });
+    for (const { values } of table.rows) documents.push(documentOf(values));
+  }
+
+  const refusals: Error[] = [];
+  for (const table of unread) {
+    try {
+      for (const question of readAnyTable(table, how.map, list, report)) questions.push(question);
+    } catch (error) {
+      if (!(error instanceof UnrecognisedTable && table.optional)) throw error;
+      refusals.push(error);
+      report.skipped.push({ file: table.file, cause: "no column holds a service's name" });
+    }
+  }
+  for (const { file, envelope = {} } of tables) {
+    const header = objectIn(envelope.catalog);
+    stated = { ...defined(Object.fromEntries(ABOUT_FIELDS.map((key) => [key, lineOf(header[key])]))), ...stated };
+    if ('services' in envelope) questions.push(...questionsIn(envelope.questions));
+    for (const { source, title, text } of objectsIn(envelope.documents))
+      if (typeof text === 'string')
+        documents.push({ source: lineOf(source) ?? file, title: lineOf(title), text: paragraphsOf(text) });
+  }
+
+  const found = { services: list.services, questions, documents };
+  if (Object.values(found).every((things) => things.length === 0)) {
+    const [first] = report.skipped;
+    const why = first ? remarkText(first) : `${tables[0]?.file ?? how.fallback.source} holds no records.`;
+    throw refusals[0] ?? new UsageError(`There is nothing to import, so nothing was changed. ${why}`);
+  }
+  const dates = found.services.flatMap(({ updated = '' }) => (/^\d{4}-\d\d-\d\d$/.test(updated) ? updated : []));
+  const latest = defined({ date: dates.sort().at(-1) });
+  return {
+    ...found,
+    about: { ...how.fallback, language: languageOf(found), ...latest, ...stated, ...defined(how.given) },
+  };
+}

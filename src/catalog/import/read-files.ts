@@ -1,0 +1,91 @@
+/** Finds the files behind the paths given, and reads each as a table or a document. */
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { decodeText, readBytes } from '../../files/read-text.ts';
+import type { ColumnMap } from './columns.ts';
+import { DOCUMENT_FILE, readDocument } from './documents.ts';
+import type { Sources } from './interpret.ts';
+import { readJson } from './json.ts';
+import { isTabbedTable, readDelimited, readWorkbook } from './spreadsheets.ts';
+import type { Report } from './table.ts';
+
+export const MAX_MEGABYTES = 200;
+/** A workbook is compressed, and many times larger once opened. */
+const MAX_WORKBOOK_MEGABYTES = 30;
+const TABLE_FILE = /\.(csv|tsv|tab|xlsx|json|jsonl|ndjson)$/i;
+const KINDS = 'CSV, TSV, XLSX, JSON, JSON Lines, Markdown, text or HTML';
+
+interface Found {
+  path: string;
+  /** What a passage from it is credited to. */
+  source: string;
+  inFolder: boolean;
+}
+
+/** Hidden files and Office's lock files are passed over, and links to folders are not followed. */
+function filesBelow(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(
+    ({ name }) => !/^(\.|~\$|node_modules$)/.test(name),
+  );
+  return entries.flatMap((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? filesBelow(path) : statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+  });
+}
+
+function find(given: string, report: Report): Found[] {
+  try {
+    if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+      return [{ path: given, source: basename(given), inFolder: false }];
+    return filesBelow(given)
+      .sort()
+      .flatMap((path) => {
+        if (TABLE_FILE.test(path) || DOCUMENT_FILE.test(path))
+          return [{ path, source: relative(given, path).replaceAll(sep, '/'), inFolder: true }];
+        report.skipped.push({ file: path, cause: `it is not ${KINDS}` });
+        return [];
+      });
+  } catch (error) {
+    throw new UsageError(`Cannot read ${given} (${messageOf(error)}). Check the path and who owns it.`);
+  }
+}
+
+async function readFile({ path, source, inFolder }: Found, map: ColumnMap, report: Report, into: Sources) {
+  const bytes = readBytes(path, /\.xlsx$/i.test(path) ? MAX_WORKBOOK_MEGABYTES : MAX_MEGABYTES);
+  const signature = bytes.toString('latin1', 0, 4);
+  if (signature === 'PK\x03\x04' && !/\.(docx|odt|ods|zip)$/i.test(path)) {
+    const sheets = await readWorkbook(path, bytes, map, report);
+    into.tables.push(...sheets.map((sheet) => ({ ...sheet, optional: inFolder || sheets.length > 1 })));
+    return;
+  }
+  const text = decodeText(bytes);
+  if (signature === '%PDF' || text.slice(0, 4000).includes('\0')) {
+    if (!inFolder) throw new UsageError(`${path} is not a text file or an .xlsx workbook. Save it as ${KINDS}.`);
+    report.skipped.push({ file: path, cause: 'it is not text' });
+  } else if (/\.(json|jsonl|ndjson)$/i.test(path) || (!DOCUMENT_FILE.test(path) && /^\s*(\{\s*"|\[\s*\{)/.test(text))) {
+    into.tables.push({ ...readJson(path, text, report), optional: inFolder });
+  } else if (!DOCUMENT_FILE.test(path) || (/\.txt$/i.test(path) && isTabbedTable(text, map))) {
+    into.tables.push({ ...readDelimited(path, text, map, report), optional: inFolder });
+  } else {
+    const document = await readDocument(source, text);
+    if (document) into.documents.push(document);
+    else report.skipped.push({ file: path, cause: 'it holds no text' });
+  }
+}
+
+export async function readFiles(paths: string[], map: ColumnMap, report: Report): Promise<Sources> {
+  const found = new Map(paths.flatMap((path) => find(path, report)).map((file) => [resolve(file.path), file]));
+  const bytes = [...found.keys()].reduce(
+    (sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+  const megabytes = Math.ceil(bytes / 2 ** 20);
+  if (megabytes > MAX_MEGABYTES) {
+    const size = `${paths.join(', ')}: ${megabytes} MB is over the limit of ${MAX_MEGABYTES} MB for one catalogue`;
+    throw new UsageError(`${size}. Import it in parts, each with its own --name.`);
+  }
+  const sources: Sources = { tables: [], documents: [] };
+  for (const file of found.values()) await readFile(file, map, report, sources);
+  return sources;
+}

@@ -1,0 +1,88 @@
+/** CSV, TSV and XLSX files, as people save them. */
+import { CsvError, parse } from 'csv-parse/sync';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { type ColumnMap, keyOf, recognise } from './columns.ts';
+import type { Report, Row, Table } from './table.ts';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const ROWS_ABOVE_A_HEADER = 30;
+const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' };
+
+const cellText = (cell: unknown) => String(cell ?? '').trim();
+const filled = (cells: unknown[]) => cells.map(cellText).filter(Boolean);
+
+/** Title rows may come first, so the header is the row that names the most fields, or else the first of the widest. */
+function findHeader(grid: unknown[][], map: ColumnMap): { at: number; score: number } {
+  const scores = grid.slice(0, ROWS_ABOVE_A_HEADER).map((cells) => {
+    const names = filled(cells);
+    const known = recognise(
+      names.filter((name) => name.split(/\s+/).length <= 6 || map.has(keyOf(name))),
+      map,
+    );
+    const fields = new Set(known.values());
+    return (fields.has('name') || fields.has('question') ? fields.size : 0) * 1000 + names.length;
+  });
+  // A later row has to name more fields than the header, not just be wider.
+  const best = Math.max(0, ...scores);
+  return { at: scores.findIndex((score) => score >= (best < 1000 ? best : best - (best % 1000))), score: best };
+}
+
+function tableFrom(file: string, grid: unknown[][], map: ColumnMap, report: Report): Table {
+  const { at } = findHeader(grid, map);
+  const names = (grid[at] ?? []).map(cellText);
+  const headers = names.map((name, column) =>
+    name && names.indexOf(name) === column ? name : `${name || 'column'} (${column + 1})`,
+  );
+  const rows = grid.slice(at + 1).flatMap((cells, below): Row[] => {
+    const place = `row ${at + below + 2}`;
+    if (filled(cells).length === 0 || filled(cells).join() === filled(names).join()) return [];
+    if (filled(cells.slice(headers.length)).length > 0) {
+      const cause = `it has ${cells.length} cells and the header has ${headers.length}. Put quotes round a cell that holds the separator`;
+      report.skipped.push({ file, place, cause });
+      return [];
+    }
+    const named = headers.flatMap((header, column) =>
+      names[column] || cellText(cells[column]) ? [[header, cells[column] ?? '']] : [],
+    );
+    return [{ place, values: Object.fromEntries(named) }];
+  });
+  return { file, rows };
+}
+
+function bestDelimiter(text: string, map: ColumnMap): { delimiter: string; score: number } {
+  const start = text.slice(0, 20_000);
+  const scored = DELIMITERS.map((delimiter) => {
+    const grid = parse(start, { ...LENIENT, delimiter, to: ROWS_ABOVE_A_HEADER, skip_records_with_error: true });
+    return { delimiter, score: findHeader(grid, map).score };
+  });
+  return scored.reduce((best, next) => (next.score > best.score ? next : best));
+}
+
+/** Excel saves "Unicode text" as a .txt file with tabs. */
+export function isTabbedTable(text: string, map: ColumnMap): boolean {
+  const { delimiter, score } = text.includes('\t') ? bestDelimiter(text, map) : { delimiter: '', score: 0 };
+  return delimiter === '\t' && score >= 2000;
+}
+
+export function readDelimited(file: string, text: string, map: ColumnMap, report: Report): Table {
+  const [hint = '', declared] = /^"?sep=(.)"?$/im.exec(text.slice(0, 9)) ?? [];
+  const body = text.slice(hint.length);
+  const delimiter = declared ?? bestDelimiter(body, map).delimiter;
+  const read = (options: object) => parse(body, { ...LENIENT, delimiter, ltrim: delimiter !== '\t', ...options });
+  try {
+    return tableFrom(file, read({}), map, report);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const cause = error.code === 'CSV_QUOTE_NOT_CLOSED' ? 'a quote is opened and never closed' : error.message;
+    throw new UsageError(`${file}, row ${Number(error.records) + 1}: ${cause}. Correct it, or export the file again.`);
+  }
+}
+
+export async function readWorkbook(file: string, bytes: Buffer, map: ColumnMap, report: Report): Promise<Table[]> {
+  const { default: readSheets } = await import('read-excel-file/node');
+  const sheets = await readSheets(bytes).catch((error: unknown) => {
+    throw new UsageError(`Cannot read ${file} as a workbook (${messageOf(error)}). Save it again as .xlsx or CSV.`);
+  });
+  const label = (sheet: string) => (sheets.length > 1 ? `${file}, sheet "${sheet}"` : file);
+  return sheets.map(({ sheet, data }) => tableFrom(label(sheet), data, map, report));
+}

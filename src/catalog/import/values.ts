@@ -1,0 +1,66 @@
+/** Reads the values of a record, whatever shape its publisher gave them. What is missing comes back as `undefined`. */
+import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import { fold } from '../text/fold.ts';
+import { linkFrom, plainText } from './html.ts';
+
+const MISSING =
+  /^([-–—?.]*|#?n\s?[/.]\s?[ad]\.?|n[ad]|s\/[di]|null|nan|none|undefined|#(ref|value|name|div\/0)[!?]|(no|nao|not) (disponible|disponivel|available|aplica|se aplica|applicable|informado|especificado|consta)\.?|(sin|sem) (datos?|dados|informacion|informacao)\.?)$/;
+
+/** A field may hold one value or a list of them. */
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
+export const objectsIn = (value: unknown): JsonObject[] => listOf(value).filter(isJsonObject);
+export const objectIn = (value: unknown): JsonObject => objectsIn(value)[0] ?? {};
+
+/** Without blanks and repeats, or nothing when that leaves nothing. */
+export function some<Item>(items: (Item | undefined | false | '')[]): Item[] | undefined {
+  const present = items.filter((item): item is Item => Boolean(item));
+  const distinct = new Map(present.map((item) => [typeof item === 'string' ? item : JSON.stringify(item), item]));
+  return distinct.size > 0 ? [...distinct.values()] : undefined;
+}
+
+/** The object, unless every field of it is missing. */
+export const unlessEmpty = <Fields extends object>(fields: Fields): Fields | undefined =>
+  Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
+
+export function textOf(value: unknown, site?: string): string | undefined {
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? undefined : value.toISOString().slice(0, 10);
+  if (Array.isArray(value)) return some(value.map((item) => textOf(item, site)))?.join('\n');
+  if (isJsonObject(value)) {
+    const words = Object.entries(value).filter(([key, item]) => typeof item === 'string' && !/^(id|slug)$/i.test(key));
+    return some(words.map(([, item]) => textOf(item, site)))?.join(': ');
+  }
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  // Some exporters write "~~" for a comma and "||" for a line break, to spare themselves quoting.
+  const text = plainText(String(value).replaceAll('~~', ',').replaceAll('||', '\n'), { site });
+  return text.length < 20 && MISSING.test(fold(text)) ? undefined : text;
+}
+
+export const lineOf = (value: unknown): string | undefined => textOf(value)?.replace(/\s+/g, ' ');
+
+/** The items of a list that was written as lines, with bullets, or on one line with bars or semicolons. */
+export function itemsOf(value: unknown, site?: string): string[] | undefined {
+  const text = textOf(value, site) ?? '';
+  const isOneCell = typeof value === 'string' && !text.includes('\n') && !/<\w|https?:/.test(value);
+  const items = text.split(isOneCell ? /[;|•](?![^(]{0,200}\))/ : '\n');
+  const kept = items.map((item) => item.trim().replace(/^([•·▪]\s*|[-*–]\s+)/, '')).filter(Boolean);
+  return kept.length > 0 ? kept : undefined;
+}
+
+export const emailsIn = (value: unknown): string[] | undefined =>
+  some(textOf(value)?.match(/(?<![\w.+-])[\w.+-]+@[\w-]+(\.[\w-]+)+/g) ?? []);
+
+export function linksIn(value: unknown, site?: string): string[] | undefined {
+  const words = textOf(value, site)?.split(/[\s|]+|[,;](?=https?:|www\.)/) ?? [];
+  const bare = (word: string) => word.replace(/^[(<]([^)>]*)[)>]?/, '$1').replace(/[.,;]$/, '');
+  return some(words.map((word) => linkFrom(bare(word), site)));
+}
+
+/** The numbers in a text such as "Cita: 555 0100 ó 555 0101, ext. 12. Fax: 555 0102", each as it was written. */
+export function phonesIn(value: unknown): string[] | undefined {
+  const text = textOf(value)?.replace(/fax\W*[\d ]+/gi, '') ?? '';
+  const number = /(?:\+?\(\+?\d+\) ?|\+)?\d(?:[ .-]?\d| ?\(\d+\) ?\d)+(?:,? ?(?:ext|int|ramal)\w*\.? ?\d+)?/gi;
+  const long = (text.match(number) ?? []).filter((found) => found.replace(/\D/g, '').length >= 6);
+  // A short code, such as 010 or *462, is only known by its place at the start of a line.
+  const short = text.match(/^\*?\d{3,5}(?![ .,:-]?\d)/gm) ?? [];
+  return some([...short, ...long]);
+}

@@ -1,0 +1,197 @@
+/** A catalogue's vectors in a Chroma collection, which several catalogues can share. */
+import { ChromaClient, type Collection, type Where } from 'chromadb';
+import { lazily, withTimeout } from '../../core/async.ts';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { oneLine } from '../../core/text.ts';
+import { EmbedderMismatch } from '../embedders/embedder.ts';
+import { hashOf } from './meanings.ts';
+import type { Entry, Filter, Neighbour, VectorIndex } from './vector-index.ts';
+
+export interface ChromaSettings {
+  url: string;
+  apiKey: string | undefined;
+  collection: string;
+}
+
+/** What a collection's vectors were made with. */
+export interface Space {
+  embedder: string;
+  dimensions: number;
+}
+
+export interface Shelved extends Space {
+  catalog: string;
+  entries: Entry[];
+  vectors(): Map<string, Float32Array>;
+}
+
+const TIMEOUT_MS = { read: 5000, write: 60_000 };
+/** The server's own limit can be more than fits in one request. */
+const LARGEST_BATCH = 500;
+/** The index is approximate. Looking this widely makes it agree with the embedded store. */
+const HNSW = { space: 'cosine', ef_construction: 200, ef_search: 400 } as const;
+
+/** Chroma refuses a filter with no condition, or with two that are not joined by `$and`. */
+export const allOf = (conditions: Where[]): Where | undefined =>
+  conditions.length > 1 ? { $and: conditions } : conditions[0];
+
+const idOf = (catalog: string, { hash, type, service_id, institution }: Entry) =>
+  hashOf(JSON.stringify([catalog, hash, type, service_id, institution]));
+
+export class Chroma {
+  readonly #client: ChromaClient;
+  readonly #name: string;
+  readonly where: string;
+
+  constructor({ url, apiKey, collection }: ChromaSettings) {
+    const { hostname, port, protocol, origin, searchParams } = new URL(url);
+    const ssl = protocol === 'https:';
+    this.#name = collection;
+    this.where = `Chroma at ${origin}`;
+    this.#client = new ChromaClient({
+      host: hostname,
+      port: Number(port) || (ssl ? 443 : 80),
+      ssl,
+      tenant: searchParams.get('tenant') ?? 'default_tenant',
+      database: searchParams.get('database') ?? 'default_database',
+      headers: apiKey ? { 'x-chroma-token': apiKey, authorization: `Bearer ${apiKey}` } : {},
+    });
+  }
+
+  /** Fails unless `catalog` could be written with this embedder. Returns how many records the collection holds. */
+  async check(catalog: string, embedder: string | undefined, signal: AbortSignal): Promise<number> {
+    const collection = await this.#find(signal);
+    if (!collection) return 0;
+    if (embedder && collection.metadata?.embedder !== embedder) await this.#refuseIfShared(collection, catalog, signal);
+    return this.#ask(() => collection.count(), signal);
+  }
+
+  /** Makes the collection hold exactly these vectors for the catalogue. Returns how many it had to send. */
+  async replace(shelved: Shelved, signal: AbortSignal): Promise<number> {
+    const existing = await this.#find(signal);
+    if (existing && !isOf(existing, shelved)) {
+      await this.#refuseIfShared(existing, shelved.catalog, signal);
+      await this.#ask(() => this.#client.deleteCollection({ name: this.#name }), signal, 'write');
+    }
+    const { collection, sent, stale } = await this.#fill(shelved, signal);
+    for (const ids of await this.#batches(stale, signal))
+      await this.#ask(() => collection.delete({ ids }), signal, 'write');
+    return sent;
+  }
+
+  async remove(catalog: string, signal: AbortSignal): Promise<void> {
+    const collection = await this.#find(signal);
+    if (collection) await this.#ask(() => collection.delete({ where: { catalog } }), signal, 'write');
+  }
+
+  /** The first search sends whatever the server lacks, so a new or emptied server needs no new import. */
+  index(shelved: Shelved): VectorIndex {
+    const positions = new Map<string, number[]>();
+    for (const [at, entry] of shelved.entries.entries()) {
+      const id = idOf(shelved.catalog, entry);
+      positions.set(id, [...(positions.get(id) ?? []), at]);
+    }
+    const connect = () => lazily(() => this.#fill(shelved, new AbortController().signal));
+    let filled = connect();
+
+    const nearest = async (query: Float32Array, count: number, filter: Filter, signal: AbortSignal) => {
+      const { collection } = await filled();
+      const where = allOf([
+        { catalog: shelved.catalog },
+        ...(filter.types ? [{ tipo: { $in: filter.types } }] : []),
+        ...(filter.institutions ? [{ institucion: { $in: filter.institutions } }] : []),
+      ]);
+      const ask = () =>
+        collection.query({ queryEmbeddings: [[...query]], nResults: count, where, include: ['distances'] });
+      const { ids, distances } = await this.#ask(ask, signal).catch((error: unknown) => {
+        filled = connect();
+        throw error;
+      });
+      const found = (ids[0] ?? []).flatMap((id, rank) =>
+        (positions.get(id) ?? []).map((at): Neighbour => [at, 1 - (distances[0]?.[rank] ?? 1)]),
+      );
+      return found.filter(([, similarity]) => similarity > 0).slice(0, count);
+    };
+    return { nearest };
+  }
+
+  async #fill({ catalog, entries, vectors, embedder, dimensions }: Shelved, signal: AbortSignal) {
+    const settings = { name: this.#name, metadata: { embedder, dimensions }, configuration: { hnsw: HNSW } };
+    const create = () => this.#client.getOrCreateCollection({ ...settings, embeddingFunction: null });
+    const collection = (await this.#find(signal)) ?? (await this.#ask(create, signal));
+    if (!isOf(collection, { embedder, dimensions })) throw this.#mismatch(collection, 'Import the catalogue again');
+
+    const { ids } = await this.#ask(() => collection.get({ where: { catalog }, include: [] }), signal);
+    const held = new Set(ids);
+    const wanted = new Map(entries.map((entry) => [idOf(catalog, entry), entry]));
+    const missing = [...wanted].filter(([id]) => !held.has(id));
+    const byHash = missing.length > 0 ? vectors() : undefined;
+    for (const batch of await this.#batches(missing, signal)) {
+      const records = {
+        ids: batch.map(([id]) => id),
+        embeddings: batch.map(([, { hash }]) => [...(byHash?.get(hash) ?? [])]),
+        metadatas: batch.map(([, { type, service_id, institution }]) => ({
+          catalog,
+          tipo: type,
+          service_id,
+          institucion: institution,
+        })),
+      };
+      await this.#ask(() => collection.upsert(records), signal, 'write');
+    }
+    return { collection, sent: missing.length, stale: ids.filter((id) => !wanted.has(id)) };
+  }
+
+  async #batches<Item>(items: Item[], signal: AbortSignal): Promise<Item[][]> {
+    if (items.length === 0) return [];
+    const size = Math.min(LARGEST_BATCH, await this.#ask(() => this.#client.getMaxBatchSize(), signal));
+    return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
+  }
+
+  /** A collection that another program made is never written to, nor deleted. */
+  async #find(signal: AbortSignal): Promise<Collection | undefined> {
+    const get = () =>
+      this.#client.getCollection({ name: this.#name }).catch((error: Error) => {
+        if (error.name !== 'ChromaNotFoundError') throw error;
+        return this.#client.heartbeat().then(() => undefined);
+      });
+    const collection = await this.#ask(get, signal);
+    const { hnsw, spann } = collection?.configuration ?? {};
+    const space = (hnsw ?? spann)?.space;
+    if (!collection || (collection.metadata?.embedder && space === HNSW.space)) return collection;
+    const cause = space === HNSW.space ? 'was not made by vuelta' : `measures by ${space} and not by cosine`;
+    throw new UsageError(
+      `The collection "${this.#name}" of ${this.where} ${cause}. Name another in CHROMA_COLLECTION_NAME.`,
+    );
+  }
+
+  async #refuseIfShared(collection: Collection, catalog: string, signal: AbortSignal): Promise<void> {
+    const others = () => collection.get({ where: { catalog: { $ne: catalog } }, limit: 1, include: [] });
+    if ((await this.#ask(others, signal)).ids.length > 0) throw this.#mismatch(collection, 'Import with that embedder');
+  }
+
+  #mismatch({ metadata }: Collection, remedy: string): Error {
+    const holds = `holds vectors of ${metadata?.embedder} (${metadata?.dimensions} dimensions)`;
+    return new EmbedderMismatch(
+      `The collection "${this.#name}" of ${this.where} ${holds}. ${remedy}, or name another in CHROMA_COLLECTION_NAME.`,
+    );
+  }
+
+  #ask<Value>(
+    request: () => Promise<Value>,
+    signal: AbortSignal,
+    kind: keyof typeof TIMEOUT_MS = 'read',
+  ): Promise<Value> {
+    return withTimeout(TIMEOUT_MS[kind], signal, request).catch((error: Error) => {
+      signal.throwIfAborted();
+      if (/Unauthorized|Forbidden/.test(error.name))
+        throw new Error(`${this.where} refused the key. Check CHROMA_API_KEY.`);
+      const cause =
+        error.name === 'ChromaConnectionError' ? 'cannot be reached' : `failed (${oneLine(messageOf(error), 200)})`;
+      throw new Error(`${this.where} ${cause}. Start it, or check CHROMA_URL.`);
+    });
+  }
+}
+
+const isOf = ({ metadata }: Collection, { embedder, dimensions }: Space) =>
+  metadata?.embedder === embedder && metadata.dimensions === dimensions;

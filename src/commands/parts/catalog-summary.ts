@@ -1,0 +1,79 @@
+/** What an import tells the user when it ends. */
+import { helpLineOf } from '../../catalog/about.ts';
+import { type Remark, type Report, remarkText } from '../../catalog/import/table.ts';
+import { KEYWORDS_NOTICE } from '../../catalog/open-catalog.ts';
+import type { Saved } from '../../catalog/save.ts';
+import type { Contents } from '../../core/service.ts';
+import { counted, grouped, oneLine } from '../../core/text.ts';
+import { table } from '../../terminal/layout.ts';
+import { paint } from '../../terminal/paint.ts';
+import type { App } from './app.ts';
+
+export interface Outcome extends Saved {
+  name: string;
+  contents: Contents;
+  report: Report;
+  /** `none` when the user wanted none, and left out when they did not say. */
+  embedder: string | undefined;
+  sentToChroma: number | undefined;
+}
+
+const REMARKS_SHOWN = 10;
+
+function remarkLines(heading: string, remarks: Remark[]): string[] {
+  if (remarks.length === 0) return [];
+  const more = remarks.length - REMARKS_SHOWN;
+  const lines = remarks.slice(0, REMARKS_SHOWN).map((remark) => `  ${oneLine(remarkText(remark), 400)}`);
+  return [
+    paint.yellow(`${heading}:`),
+    ...lines,
+    ...(more > 0 ? [`  and ${grouped(more)} more, which --json lists.`] : []),
+  ];
+}
+
+function fileLines({ file, format, records, columns = {} }: Report['files'][number]): string[] {
+  const named = Object.entries(columns).map(([header, field]) => [oneLine(header, 40), field] as const);
+  const used = named.flatMap(([header, field]) => (field ? [['', header, '→', field]] : []));
+  const unused = named.flatMap(([header, field]) => (field ? [] : header));
+  return [
+    `Read ${counted(records, 'record')} from ${file} (${format}).`,
+    ...(used.length > 0 ? [table(used)] : []),
+    ...(unused.length > 0 ? [`  Not used: ${oneLine(unused.join(', '), 400)}. To use one: --map FIELD=COLUMN`] : []),
+  ];
+}
+
+function countsOf({ services, documents = [], questions = [] }: Contents) {
+  const distinct = (things: object[]) => new Set(things.map((thing) => JSON.stringify(thing))).size;
+  return {
+    services: services.length,
+    offices: distinct(services.flatMap(({ offices = [] }) => offices)),
+    questions: distinct([...questions, ...services.flatMap(({ questions = [] }) => questions)]),
+    documents: documents.length,
+  };
+}
+
+export function showSummary({ options, terminal }: App, { contents, report, embedder, ...outcome }: Outcome): void {
+  const { name, passages, embedded, reused, sentToChroma } = outcome;
+  const { about } = contents;
+  const counts = countsOf(contents);
+  const hasVectors = embedder !== undefined && embedder !== 'none';
+  if (options.json) {
+    const vectors = { embedder: hasVectors ? embedder : null, embedded, reused, sent_to_chroma: sentToChroma };
+    terminal.printJson({ name, ...counts, passages, ...vectors, ...about, ...report });
+  } else {
+    const held = Object.entries(counts).flatMap(([things, count]) =>
+      count > 0 ? counted(count, things.slice(0, -1)) : [],
+    );
+    const lines = [
+      ...report.files.flatMap(fileLines),
+      ...remarkLines(`Skipped ${grouped(report.skipped.length)}`, report.skipped),
+      ...remarkLines(counted(report.warnings.length, 'warning'), report.warnings),
+      hasVectors && `Embedded ${counted(embedded, 'text')} with ${embedder}; ${grouped(reused)} had not changed.`,
+      sentToChroma !== undefined && `Sent ${counted(sentToChroma, 'vector')} to Chroma.`,
+      `Imported ${held.join(', ')} as "${name}", now the active catalogue. ${grouped(report.skipped.length)} skipped.`,
+      `Source: ${about.source}, ${about.date}. Language: ${about.language}. Help line: ${helpLineOf(about) ?? 'none (set one with --help-line)'}.`,
+    ];
+    terminal.print(lines.filter(Boolean).join('\n'));
+  }
+  if (embedder === undefined) terminal.say(KEYWORDS_NOTICE);
+}
