@@ -81,7 +81,8 @@ const waysFor = (size: string): Way[] => [
   {
     offer: 'Watch the demo (a scripted model, real tools)',
     command: 'vuelta demo',
-    take: async (app) => void (await (await import('../demo.ts')).demo(app)),
+    take: async (app) =>
+      void (await (await import('../demo.ts')).demo({ ...app, options: { lang: app.options.lang } })),
   },
 ];
 
