@@ -13,7 +13,8 @@ function wireMessages({ role, content }: Message, origin: string): WireMessage[]
   const tool_calls = callsIn(content).map(({ id, name, input }) => ({
     id: wireId(id),
     type: 'function',
-    function: { name, arguments: wellFormedJson(JSON.stringify(input)) },
+    // A name that a model made up would be refused in every later request.
+    function: { name: name.replace(/[^\w-]/g, '_'), arguments: wellFormedJson(JSON.stringify(input)) },
   }));
   if (tool_calls.length > 0) {
     // Some reasoning models need the reasoning behind their calls back, in the field that they sent it in.

@@ -1,0 +1,98 @@
+/**
+ * A strict loopback emulator of Gemini's generateContent. It is scripted (see scripts.js): no model stands behind it.
+ * It has the faults of anthropic.js. A reply's `stop` may be any finish reason, and `chunks` are sent as they are.
+ */
+import { streamFrames } from './data-stream.js';
+import { partsOf, problemWith, signatureFor, turnStart } from './gemini-rules.js';
+import { sendJson, startLoopback } from './loopback.js';
+import { asFunction } from './scripts.js';
+
+export const GEMINI_KEY = 'AIza-dummy-0123456789';
+const MODELS = /^gemini-3\.(8-flash|5-flash-lite)$/;
+const FINISH_REASONS = { max_tokens: 'MAX_TOKENS', refusal: 'SAFETY' };
+const STATUSES = { 400: 'INVALID_ARGUMENT', 404: 'NOT_FOUND', 429: 'RESOURCE_EXHAUSTED', 503: 'UNAVAILABLE' };
+
+const errorOf = ({ status, message = STATUSES[status] ?? 'INTERNAL', details }) => ({
+  error: { code: status, message, status: STATUSES[status] ?? 'INTERNAL', details },
+});
+const refuse = (response, fault) => sendJson(response, fault.status, errorOf(fault), fault.headers);
+const frame = (chunk) => `data: ${JSON.stringify(chunk)}\r\n\r\n`;
+const chunkOf = (parts, rest) => ({ candidates: [{ content: { role: 'model', parts }, index: 0, ...rest }] });
+
+function viewOf(body) {
+  const turn = body.contents.slice(turnStart(body.contents));
+  const responses = turn.flatMap((content) => partsOf(content, 'functionResponse'));
+  return {
+    prompt: partsOf(turn[0], 'text').at(-1),
+    step: turn.filter(({ role }) => role === 'model').length + 1,
+    results: responses.map(({ response }) => response.output ?? response),
+    body,
+  };
+}
+
+/** The first call of a reply is signed. A reply without calls has its signature on an empty part at the end. */
+function framesFor({ thinking, text = [], calls = [], stop = 'STOP', chunks }, body, model, nextId) {
+  if (chunks) return { deltas: chunks.map(frame), ending: [] };
+  const signed = (part) => ({ ...part, thoughtSignature: signatureFor(model, part) });
+  const showsThoughts = thinking && body.generationConfig?.thinkingConfig?.includeThoughts;
+  const parts = [
+    ...(showsThoughts ? [{ text: thinking, thought: true }] : []),
+    ...[text].flat().map((piece) => ({ text: piece })),
+    ...calls.map(({ name, input, id = nextId() }, index) => {
+      const part = { functionCall: { id: id || undefined, name, args: input } };
+      return index === 0 ? signed(part) : part;
+    }),
+  ];
+  const last = {
+    ...chunkOf([calls.length > 0 ? { text: '' } : signed({ text: '' })], {
+      finishReason: FINISH_REASONS[stop] ?? stop,
+    }),
+    usageMetadata: {
+      promptTokenCount: 100,
+      candidatesTokenCount: 6,
+      thoughtsTokenCount: 4,
+      ...(body.contents.length > 1 && { cachedContentTokenCount: 80 }),
+    },
+  };
+  return {
+    deltas: parts.map((part) => frame({ ...chunkOf([part]), usageMetadata: { promptTokenCount: 100 } })),
+    ending: [frame(last)],
+    // Gemini does not frame an error that comes after the stream has begun.
+    error: JSON.stringify(errorOf({ status: 503, message: 'The model is overloaded.' }), null, 2),
+  };
+}
+
+/** `requests` holds every accepted body, `refusals` the reason for every 400, and `open()` the unfinished responses. */
+export async function startGemini(script) {
+  const nextReply = asFunction(script);
+  const requests = [];
+  const refusals = [];
+  const open = new Set();
+  let ids = 0;
+
+  const loopback = await startLoopback(async (request, response, text) => {
+    if (request.headers['x-goog-api-key'] !== GEMINI_KEY) {
+      const details = [{ reason: 'API_KEY_INVALID' }];
+      return refuse(response, { status: 400, message: 'API key not valid. Please pass a valid API key.', details });
+    }
+    const [, model, action] = /^\/v1beta\/models\/([^:]+)(:streamGenerateContent\?alt=sse)?$/.exec(request.url) ?? [];
+    if (!MODELS.test(model)) return refuse(response, { status: 404, message: `models/${model} is not found` });
+    if (!action) return sendJson(response, 200, { name: `models/${model}`, inputTokenLimit: 1_048_576 });
+
+    const body = JSON.parse(text);
+    const problem = problemWith(body, model);
+    if (problem) {
+      refusals.push(problem);
+      return refuse(response, { status: 400, message: problem });
+    }
+    requests.push(body);
+    open.add(response.on('close', () => open.delete(response)));
+    const reply = await nextReply(viewOf(body));
+    if (reply.fault?.status) return refuse(response, reply.fault);
+    const frames = framesFor(reply, body, model, () => `fc${++ids}`);
+    await streamFrames(response, frames, reply.fault);
+  });
+
+  const env = { GEMINI_API_KEY: GEMINI_KEY, GOOGLE_GEMINI_BASE_URL: loopback.url };
+  return { ...loopback, env, requests, refusals, open: () => open.size };
+}
