@@ -16,7 +16,7 @@ if (major < 20 || (major === 20 && minor < 19))
   refuse(`vuelta needs Node 20.19 or later, and this is ${process.version}.`);
 if (!existsSync(folder)) refuse(`vuelta is not built. Run "npm ci" in ${join(__dirname, '..')}.`);
 
-// SQLite's loader asks for this report to learn the C library, and the report would look up every open socket's name.
+// Loaders of native code ask for this report to learn the C library, and it would look up every open socket's name.
 if (process.report) process.report.excludeNetwork = true;
 
 const compile = openCodeCache(join(__dirname, '../dist'), process.argv.slice(2));

@@ -4,6 +4,7 @@ import { messageOf, UsageError } from '../core/errors.ts';
 import { readTextFile } from '../files/read-text.ts';
 import { dataFolder, downloadsFolder, type Environment } from './folders.ts';
 import * as formats from './formats.ts';
+import { processZone } from './process-zone.ts';
 import { readStoredKeys, storeKey } from './stored-keys.ts';
 
 /** These decide where code and weights come from, which a cloned folder's `.env` must not do. */
@@ -95,7 +96,7 @@ export class Config {
 
   readonly now = (): Date => new Date(Date.now() + this.#clockOffset);
 
-  /** Found on first use, since loading the zone data is the slowest part of a start. */
+  /** Found on first use, since that can mean loading the locale data. */
   get timezone(): string {
     // A TZ that names a file, as `:/etc/localtime` does, is the system's own zone.
     const namesFile = /^:?\/etc\//.test(this.environment.TZ ?? '');
@@ -129,7 +130,7 @@ export class Config {
 }
 
 function systemTimezone(): string {
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const timeZone = processZone() ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   return timeZone && timeZone !== 'Etc/Unknown' ? timeZone : 'UTC';
 }
 

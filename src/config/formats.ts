@@ -1,4 +1,6 @@
 /** How a setting's text is read. `parse` returns nothing for a bad value, and `expected` then tells the user why. */
+import { processZone } from './process-zone.ts';
+
 export interface Format<Value> {
   expected: string;
   parse(text: string): Value | undefined;
@@ -49,6 +51,7 @@ export const timezone: Format<string> = {
   expected: 'an IANA time zone such as Europe/Madrid',
   parse(value) {
     const name = value.replace(/^:/, '').replace(/^.*\/zoneinfo\//, '');
+    if (name === processZone()) return name;
     try {
       const known = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
       return known.toLowerCase() === name.toLowerCase() ? known : name;

@@ -134,7 +134,7 @@ async function pump(body: Incoming['body'], out: ReadableStreamDefaultController
 
 /**
  * Answers with only as much of a `Response` as the Anthropic SDK reads. Touching the real class loads all of Node's
- * `fetch`, a quarter of a short turn's time. The build keeps that SDK from touching it too: see scripts/lean-sdk.js.
+ * `fetch`, a quarter of a short turn's time. The build keeps that SDK from touching it too: see scripts/lean-libraries.js.
  */
 export const leanFetch: Fetch = async (input, init = {}) => {
   const { url, status, headers, body } = await exchange(String(input), init);

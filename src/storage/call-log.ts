@@ -1,5 +1,4 @@
 import type { Database } from './database.ts';
-import { writeLightly } from './light-writes.ts';
 
 export interface LoggedCall {
   /** An ISO instant, by the user's clock. */
@@ -61,7 +60,7 @@ export class CallLog {
   append(calls: readonly LoggedCall[], patienceMs: number): void {
     const insert = `INSERT INTO tool_calls (${COLUMNS}) SELECT ?1, ?2, ?3, ?4, ?5, ?6
       WHERE ?6 IS NULL OR EXISTS (SELECT 1 FROM conversations WHERE id = ?6)`;
-    writeLightly(this.#database, patienceMs, () => {
+    this.#database.writeLightly(patienceMs, () => {
       for (const { at, name, input, ms, outcome, conversation } of calls) {
         this.#database.run(insert, at, name, input, ms, outcome, conversation);
       }

@@ -61,22 +61,22 @@ export class ConversationStore {
 
   /** A conversation comes to exist with its first prompt, so one that is opened and left stores nothing. */
   append({ id, agent, model }: Pick<ConversationSummary, 'id' | 'agent' | 'model'>, event: RecordedEvent): void {
-    const store = () => {
-      if (event.type === 'user') {
+    const insert = 'INSERT INTO events (conversation, type, json) VALUES (?, ?, ?)';
+    const addEvent = () => this.#database.run(insert, id, event.type, JSON.stringify(event));
+    const startTurn = (prompt: string) =>
+      this.#database.transaction(() => {
         this.#database.run(
           `INSERT INTO conversations (id, title, agent, model, turns, updated_at, recency, holder_pid)
            VALUES (?, ?, ?, ?, 1, ?, ${NEXT_RECENCY}, ?)
            ON CONFLICT (id) DO UPDATE SET agent = excluded.agent, model = excluded.model, turns = turns + 1,
              updated_at = excluded.updated_at, recency = excluded.recency`,
-          ...[id, oneLine(event.text, 80), agent, model, event.at, process.pid],
+          ...[id, oneLine(prompt, 80), agent, model, event.at, process.pid],
         );
-      }
-      const insert = 'INSERT INTO events (conversation, type, json) VALUES (?, ?, ?)';
-      this.#database.run(insert, id, event.type, JSON.stringify(event));
-    };
+        return addEvent();
+      });
     // Waiting for the disk once a turn makes the whole turn durable, and keeps each step quick.
-    if (event.type === 'done') store();
-    else this.#database.unflushed(() => this.#database.transaction(store));
+    if (event.type === 'done') addEvent();
+    else this.#database.unflushed(() => (event.type === 'user' ? startTurn(event.text) : addEvent()));
   }
 
   /** Takes a conversation for this process and returns the id to write to: a copy's, if a live process has it. */

@@ -98,14 +98,24 @@ export class Database {
     }
   }
 
-  /** Moves the write-ahead log into the main file, unless another process is busy with it. */
-  tidyUp(): void {
-    this.exec('PRAGMA busy_timeout = 0');
+  /** Fails after `ms` if another process holds the lock, for work that nobody should wait long for. */
+  withPatience<Value>(ms: number, work: () => Value): Value {
+    this.exec(`PRAGMA busy_timeout = ${ms}`);
     try {
-      this.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+      return work();
     } finally {
       this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     }
+  }
+
+  /** A transaction for what can be done without, such as a log line: unflushed, and not long waited for. */
+  writeLightly(patienceMs: number, write: () => void): void {
+    this.withPatience(patienceMs, () => this.unflushed(() => this.transaction(write)));
+  }
+
+  /** Moves the write-ahead log into the main file, unless another process is busy with it. */
+  tidyUp(): void {
+    this.withPatience(0, () => this.exec('PRAGMA wal_checkpoint(TRUNCATE)'));
   }
 
   close(): void {

@@ -1,5 +1,4 @@
 import type { Database } from './database.ts';
-import { writeLightly } from './light-writes.ts';
 
 const MOST_RESULTS = 1000;
 const PATIENCE_MS = 50;
@@ -28,7 +27,7 @@ export class ResultCache {
   }
 
   put(key: string, { content, notices }: CachedResult, now: Date, conversation: string | null): void {
-    writeLightly(this.#database, PATIENCE_MS, () => {
+    this.#database.writeLightly(PATIENCE_MS, () => {
       this.#database.run(
         'INSERT OR REPLACE INTO cached_results VALUES (?, ?, ?, ?, ?, ?)',
         ...[key, conversation, Date.now(), now.getTime(), content, JSON.stringify(notices)],

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDispatch } from '../../src/commands/parts/dispatch.ts';
 import { Config } from '../../src/config/config.ts';
@@ -6,6 +7,7 @@ import { Database } from '../../src/storage/database.ts';
 import { openDatabase } from '../../src/storage/open-database.ts';
 import { tempFolder } from '../support/cli.js';
 import { testContext } from '../support/context.js';
+import { until } from '../support/until.js';
 import { startWebServices } from '../vendors/web-services.js';
 
 const KEY = 'sk-dummy-0123456789';
@@ -27,6 +29,7 @@ async function openApp({ env, options = {}, isBroken = false, intercept } = {}) 
     database: async () => (isBroken ? Promise.reject(new Error('The disk is full.')) : database),
   });
   const context = testContext({ origins: web.origins, notify, redact: config.redact });
+  const exit = () => Promise.all(cleanUps.map((cleanUp) => cleanUp()));
   return {
     web,
     told,
@@ -34,19 +37,20 @@ async function openApp({ env, options = {}, isBroken = false, intercept } = {}) 
     context,
     log: new CallLog(database),
     call: (name, input, overrides) => dispatch({ name, input }, { ...context, ...overrides }),
-    exit: () => Promise.all(cleanUps.map((cleanUp) => cleanUp())),
+    exit,
+    logged: (count) => exit().then(() => new CallLog(database).latest(count)),
   };
 }
 
 describe('the cache', () => {
   test('answers a repeated call, in any order of fields, and gives the credit again', async () => {
-    const { call, web, told, log } = await openApp();
+    const { call, web, told, logged } = await openApp();
     const first = await call('get_weather', { location: 'Rosario', country: 'AR' });
     const second = await call('get_weather', { country: 'AR', units: null, location: 'Rosario' });
     expect(second.content).toBe(first.content);
     expect(web.requests).toHaveLength(2);
     expect(told).toEqual([expect.stringContaining('open-meteo.com'), told[0]]);
-    expect(log.latest(9).map(({ outcome }) => outcome)).toEqual(['ok', 'cached']);
+    expect((await logged(9)).map(({ outcome }) => outcome)).toEqual(['ok', 'cached']);
   });
 
   test('keeps apart other inputs, languages and servers', async () => {
@@ -79,15 +83,15 @@ describe('the cache', () => {
   });
 
   test('does not answer for a tool that is not on offer, or not marked for it', async () => {
-    const { call, log } = await openApp();
+    const { call, logged } = await openApp();
     await call('get_address', CEP);
     expect((await call('get_address', CEP, { tools: [] })).content).toMatch(/Unknown tool/);
     for (const _ of [1, 2]) await call('get_current_datetime', {});
-    expect(log.latest(2).map(({ outcome }) => outcome)).toEqual(['ok', 'ok']);
+    expect((await logged(2)).map(({ outcome }) => outcome)).toEqual(['ok', 'ok']);
   });
 
   test('forgets a catalogue result when the catalogue changes', async () => {
-    const { call, log, context } = await openApp();
+    const { call, logged, context } = await openApp();
     const real = await context.catalog();
     for (const revision of ['a', 'a', 'b']) {
       await call(
@@ -96,7 +100,7 @@ describe('the cache', () => {
         { catalog: async () => ({ ...real, revision: () => revision }) },
       );
     }
-    expect(log.latest(9).map(({ outcome }) => outcome)).toEqual(['ok', 'cached', 'ok']);
+    expect((await logged(9)).map(({ outcome }) => outcome)).toEqual(['ok', 'cached', 'ok']);
   });
 
   test('names a bad setting', async () => {
@@ -106,12 +110,12 @@ describe('the cache', () => {
 
 describe('the call log', () => {
   test('has the time, input, duration and outcome of every call', async () => {
-    const { call, log } = await openApp();
+    const { call, logged } = await openApp();
     await call('calculator', { expression: '1 + 1' });
     await call('calculator', { expression: '1 / 0' });
     await call('no_such_tool', {});
     await call('get_time', {}, { signal: AbortSignal.abort() });
-    const calls = log.latest(9);
+    const calls = await logged(9);
     expect(calls.map(({ outcome }) => outcome)).toEqual(['ok', 'error', 'error', 'cancelled']);
     expect(calls[0]).toMatchObject({
       at: '2027-03-10T09:00:00.000Z',
@@ -121,11 +125,17 @@ describe('the call log', () => {
     expect(calls[0].ms).toBeGreaterThan(0);
   });
 
-  test('holds no key, not even one that the cut of a long input would halve', async () => {
+  test('is written while the command is still running', async () => {
     const { call, log } = await openApp();
+    await call('get_time', {});
+    await until(() => log.latest(9).length === 1);
+  });
+
+  test('holds no key, not even one that the cut of a long input would halve', async () => {
+    const { call, logged } = await openApp();
     await call('greeter', { name: `${KEY}${'.'.repeat(3960)}${KEY}${KEY}` });
-    expect(log.latest(1)[0].input).toHaveLength(4000);
-    expect(log.latest(1)[0].input).not.toContain('sk-');
+    expect((await logged(1))[0].input).toHaveLength(4000);
+    expect((await logged(1))[0].input).not.toContain('sk-');
   });
 
   test('under --no-history nothing is written, and the cache works in memory', async () => {
@@ -144,14 +154,15 @@ describe('the call log', () => {
   });
 
   test("a call does not wait for another process's lock, and is logged later", async () => {
-    const { call, log, database, exit } = await openApp();
+    const { call, logged, database, exit } = await openApp();
     const other = new Database(database.path);
     other.exec('BEGIN IMMEDIATE');
     expect(await call('get_address', CEP)).toMatchObject({ is_error: false });
+    await sleep(300);
     other.exec('COMMIT');
     other.close();
     await exit();
-    expect(log.latest(9)).toHaveLength(1);
+    expect(await logged(9)).toHaveLength(1);
     expect(database.get('PRAGMA synchronous')).toEqual({ synchronous: 2 });
     expect(database.get('PRAGMA busy_timeout').timeout).toBeGreaterThan(10_000);
   });

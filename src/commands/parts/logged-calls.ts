@@ -11,7 +11,8 @@ import type { ConversationId } from './dispatch.ts';
 const LONGEST_NAME = 100;
 const LONGEST_INPUT = 4000;
 /** How long a write waits for another process's lock. */
-const PATIENCE_MS = { inCall: 20, atExit: 3000 };
+const PATIENCE_MS = { midway: 20, atExit: 3000 };
+const BATCH_MS = 200;
 
 function outcomeOf(outcome: ToolOutcome, { signal }: ToolContext): LoggedCall['outcome'] {
   if (outcome.is_error) return signal.aborted ? 'cancelled' : 'error';
@@ -22,11 +23,14 @@ function outcomeOf(outcome: ToolOutcome, { signal }: ToolContext): LoggedCall['o
 const inputOf = ({ input }: ToolCall, { redact }: ToolContext) =>
   excessOf(input) ? '(too large to log)' : cut(redact(JSON.stringify(input ?? {})), LONGEST_INPUT);
 
-/** Logs every call. A line that cannot be written now waits for the next call, or for the end of the command. */
+/** Logs every call, a moment later and in batches. A batch that cannot be written waits for the next, or for the exit. */
 export function withCallLog(run: Dispatch, app: App, conversation: ConversationId): Dispatch {
   let unwritten: LoggedCall[] = [];
+  let timer: NodeJS.Timeout | undefined;
 
   async function write(patienceMs: number): Promise<void> {
+    clearTimeout(timer);
+    timer = undefined;
     if (unwritten.length === 0) return;
     new CallLog(await app.database()).append(unwritten, patienceMs);
     unwritten = [];
@@ -43,7 +47,7 @@ export function withCallLog(run: Dispatch, app: App, conversation: ConversationI
     try {
       const name = cut(context.redact(call.name), LONGEST_NAME);
       unwritten.push({ ...start, name, input: inputOf(call, context), ms, outcome: outcomeOf(outcome, context) });
-      await write(PATIENCE_MS.inCall);
+      timer ??= setTimeout(() => write(PATIENCE_MS.midway).catch(() => {}), BATCH_MS).unref();
     } catch {
       // The call has its result, whatever became of the log.
     }

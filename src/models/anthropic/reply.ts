@@ -43,12 +43,14 @@ export class ReplyBuilder {
     return event.type === 'content_block_delta' ? this.#extend(event) : undefined;
   }
 
-  finish(origin: string, prefix: string): Reply {
+  finish(origin: string, prefix: () => string): Reply {
     const stop = this.#stopReason && STOP_REASONS[this.#stopReason];
     if (stop instanceof ModelError) throw stop;
     if (!stop) throw unfinishedReply('Anthropic', this.#stopReason);
 
-    const opaque = (block: SignedThinking['block']): Block[] => [{ type: 'opaque', origin, data: { block, prefix } }];
+    const opaque = (block: SignedThinking['block']): Block[] => [
+      { type: 'opaque', origin, data: { block, prefix: prefix() } },
+    ];
     const content = this.#blocks.flatMap(({ block, json }): Block[] => {
       if (block.type === 'text') return [{ type: 'text', text: block.text }];
       if (block.type === 'tool_use') {

@@ -1,5 +1,5 @@
 /** Our messages, as the Messages API takes them. */
-import { createHash } from 'node:crypto';
+import type { Hash } from 'node:crypto';
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Block, JsonObject } from '../../core/messages.ts';
 import type { ModelRequest } from '../../core/model.ts';
@@ -23,10 +23,21 @@ function wireBlock(block: Exclude<Block, { type: 'opaque' }>): Anthropic.Content
   }
 }
 
+/** Gives a digest of a growing list. Nothing is hashed until one is asked for, which only thinking does. */
+function digestOf(head: unknown, messages: readonly Anthropic.MessageParam[]): () => string {
+  let hash: Hash | undefined;
+  let hashed = 0;
+  return () => {
+    hash ??= process.getBuiltinModule('node:crypto').createHash('sha256').update(JSON.stringify(head));
+    for (const { content } of messages.slice(hashed)) hash.update(JSON.stringify(content));
+    hashed = messages.length;
+    return hash.copy().digest('base64url').slice(0, 22);
+  };
+}
+
 export function wireConversation({ system, tools, messages }: ModelRequest, origin: string) {
-  const digest = createHash('sha256').update(JSON.stringify([system, tools]));
-  const prefixSoFar = () => digest.copy().digest('base64url').slice(0, 22);
   const wire: Anthropic.MessageParam[] = [];
+  const prefixSoFar = digestOf([system, tools], wire);
 
   for (const { role, content } of messages) {
     const blocks = content.flatMap((block) => {
@@ -34,9 +45,7 @@ export function wireConversation({ system, tools, messages }: ModelRequest, orig
       const thinking = block.data as SignedThinking;
       return block.origin === origin && thinking.prefix === prefixSoFar() ? [thinking.block] : [];
     });
-    if (blocks.length === 0) continue;
-    wire.push({ role, content: blocks });
-    digest.update(JSON.stringify(blocks));
+    if (blocks.length > 0) wire.push({ role, content: blocks });
   }
 
   const body = {
@@ -46,7 +55,7 @@ export function wireConversation({ system, tools, messages }: ModelRequest, orig
     ...(tools.length > 0 && { tools: tools as Anthropic.Tool[] }),
     messages: wire,
   } satisfies Partial<Anthropic.MessageCreateParams>;
-  return { body, prefix: prefixSoFar() };
+  return { body, prefix: prefixSoFar };
 }
 
 type Reasoning = Pick<Anthropic.MessageCreateParams, 'thinking' | 'output_config'>;
