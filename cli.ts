@@ -130,6 +130,44 @@ reminders
   .description('write the pending reminders as an iCalendar file (default: to stdout)')
   .action(run(async () => (await import('./src/commands/reminders.ts')).exportCalendar));
 
+const catalog = program
+  .command('catalog')
+  .description('import, fetch, choose, search and measure catalogues of services');
+const withImport = (command: Command) =>
+  withJson(command)
+    .option('--name <name>', "what to call it (default: the first file's base name, or the publisher's)")
+    .option('--embedder <embedder>', 'gemini, openai, local or none, each with an optional :ID')
+    .option('--source <text>', 'who publishes it, for the credit in each result')
+    .option('--help-line <text>', 'the phone or address to give when the catalogue has no answer')
+    .option('--country <text>', 'the country or town that it serves')
+    .option('--lang <tag>', 'its language, such as es-MX (default: detected)')
+    .option('-y, --yes', 'say yes to downloads');
+withJson(catalog.command('list', { isDefault: true }))
+  .description('list the catalogues, and mark the active one')
+  .action(run(async () => (await import('./src/commands/catalog.ts')).list));
+withImport(catalog.command('import <path...>'))
+  .description('import tables, JSON, documents or folders as one catalogue, and make it the active one')
+  .option('--map <field=column>', 'say which column holds a field (repeatable)', repeatable)
+  .action(run(async () => (await import('./src/commands/catalog-import.ts')).importFiles));
+withImport(catalog.command('fetch <source>'))
+  .description("import from a publisher's API: gobdo, gobbo or zaragoza")
+  .option('--url <url>', "another address for the publisher's API")
+  .action(run(async () => (await import('./src/commands/catalog-import.ts')).fetchPublisher));
+withJson(catalog.command('use <name>'))
+  .description('make a catalogue the active one; "sample" is the bundled one')
+  .action(run(async () => (await import('./src/commands/catalog.ts')).use));
+withJson(catalog.command('remove <name>'))
+  .description('delete a catalogue')
+  .action(run(async () => (await import('./src/commands/catalog.ts')).remove));
+withJson(catalog.command('search <query...>'))
+  .description('find services as list_services does, or passages where there are only documents')
+  .option('--institution <name>', "only this institution's services")
+  .option('--limit <n>', 'list this many (default: 5)', wholeNumber)
+  .action(run(async () => (await import('./src/commands/catalog-search.ts')).search));
+withJson(catalog.command('eval <file>'))
+  .description('measure the search on queries whose answers are known')
+  .action(run(async () => (await import('./src/commands/catalog-search.ts')).evaluate));
+
 const history = program.command('history').description('list, show, export and delete stored conversations');
 withJson(history.command('list', { isDefault: true }))
   .description('list the conversations, the latest first')

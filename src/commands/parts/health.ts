@@ -1,6 +1,7 @@
 /** Every component that `vuelta doctor` and `health_check` try. */
 import type { Finding, Probe } from '../../core/health.ts';
 import type { App } from './app.ts';
+import { catalogProbes } from './catalog-health.ts';
 import { modelProbes } from './model-health.ts';
 
 async function probeDatabase(app: App): Promise<Finding> {
@@ -19,5 +20,5 @@ async function probeDatabase(app: App): Promise<Finding> {
 }
 
 export function allProbes(app: App): Probe[] {
-  return [...modelProbes(app), { component: 'database', run: () => probeDatabase(app) }];
+  return [...modelProbes(app), { component: 'database', run: () => probeDatabase(app) }, ...catalogProbes(app)];
 }
