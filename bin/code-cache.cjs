@@ -1,7 +1,7 @@
 // Keeps V8's compiled code between runs. It only saves time: a cache that is missing, stale, damaged or
 // cannot be written is passed over.
 const fs = require('node:fs');
-const { basename, dirname, join } = require('node:path');
+const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 const { crc32 } = require('node:zlib');
 
@@ -74,8 +74,7 @@ exports.openCodeCache = (dist, args) => {
     });
   });
 
-  return (filename, source) => {
-    const name = basename(filename);
+  return (name, filename, source) => {
     // V8 compares only the length of the source.
     const sum = crc32(source);
     const cachedData = entries.get(name)?.sum === sum ? entries.get(name).code : undefined;

@@ -28,8 +28,8 @@ function load(name) {
   if (!chunks.has(name)) {
     const chunk = { exports: {} };
     chunks.set(name, chunk);
-    const path = join(folder, name);
-    const script = compile(path, `(function (module, require, __moduleUrl) {${readFileSync(path, 'utf8')}\n})`);
+    const path = folder + name.slice(1);
+    const script = compile(name, path, `(function (module, require, __moduleUrl) {${readFileSync(path, 'utf8')}\n})`);
     script.runInThisContext()(chunk, load, folderUrl + name.slice(1));
   }
   return chunks.get(name).exports;

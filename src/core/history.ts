@@ -19,7 +19,8 @@ export function resultBlock(id: string, { content, is_error }: ToolOutcome): Too
 
 /** Servers repeat ids, leave them empty, or use characters that another vendor forbids. */
 function withOwnIds(blocks: Block[], history: readonly Message[]): Block[] {
-  const used = new Set(history.flatMap(({ content }) => callsIn(content).map(({ id }) => id)));
+  const used = new Set<string>();
+  for (const { content } of history) for (const block of content) if (block.type === 'tool_use') used.add(block.id);
   return blocks.map((block) => {
     if (block.type !== 'tool_use') return block;
     let id = block.id;

@@ -39,6 +39,8 @@ export class Database {
   readonly #connection: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #onDamage: (() => void) | undefined;
+  /** Changed only when a statement needs it, since the steps of a turn all want the same. */
+  readonly #synchronous = { wanted: 'FULL', current: 'FULL' };
   #inTransaction = false;
 
   constructor(path: string, onDamage?: () => void) {
@@ -90,11 +92,11 @@ export class Database {
    */
   unflushed<Value>(work: () => Value): Value {
     if (this.#inTransaction) return work();
-    this.exec('PRAGMA synchronous = NORMAL');
+    this.#synchronous.wanted = 'NORMAL';
     try {
       return work();
     } finally {
-      this.exec('PRAGMA synchronous = FULL');
+      this.#synchronous.wanted = 'FULL';
     }
   }
 
@@ -131,6 +133,9 @@ export class Database {
 
   #attempt<Value>(work: () => Value): Value {
     try {
+      const { wanted, current } = this.#synchronous;
+      if (wanted !== current) this.#connection.exec(`PRAGMA synchronous = ${wanted}`);
+      this.#synchronous.current = wanted;
       return work();
     } catch (error) {
       const explained = storageError(error, this.path);
