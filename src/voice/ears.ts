@@ -45,7 +45,7 @@ export class Ears {
   readonly #detector = new SpeechDetector();
   /** Under push-to-talk: whether the key is down, and what has been said since. */
   readonly #key: { isDown: boolean; said: string[] } | undefined;
-  readonly #lastAt = { onset: -Infinity, speech: -Infinity };
+  #lastSpeechAt = Number.NEGATIVE_INFINITY;
   #sinceAudibleMs = Number.POSITIVE_INFINITY;
   #deadMs = 0;
   #falseAlarms = 0;
@@ -73,11 +73,8 @@ export class Ears {
     const activity = this.#detector.next(frame, !this.#key && this.#sinceSoundMs < TAIL_MS);
     this.level = Math.max(activity.level, this.level - 1);
     this.#sinceAudibleMs = activity.level > AUDIBLE_LEVEL ? 0 : this.#sinceAudibleMs + FRAME_MS;
-    if (activity.quietMs === 0) this.#lastAt.speech = performance.now();
-    if (activity.starts) {
-      this.#lastAt.onset = performance.now();
-      this.#setHearing(true);
-    }
+    if (activity.quietMs === 0) this.#lastSpeechAt = performance.now();
+    if (activity.starts) this.#setHearing(true);
     this.listener?.hear(frame, activity);
   };
 
@@ -135,9 +132,9 @@ export class Ears {
     return performance.now() - this.#speech.soundEndsAt;
   }
 
-  /** The assistant has just spoken, and nobody has started to since. */
+  /** An echo dies when the assistant pauses. Whoever talks on after that is the user, even in the assistant's words. */
   get #mayBeEcho(): boolean {
-    return !this.#key && this.#sinceSoundMs < LATE_MS && this.#lastAt.onset < this.#speech.soundEndsAt + TAIL_MS;
+    return !this.#key && this.#sinceSoundMs < LATE_MS && this.#lastSpeechAt < this.#speech.soundEndsAt + TAIL_MS;
   }
 
   #judge(transcript: string) {
@@ -149,7 +146,7 @@ export class Ears {
   #submit(text: string): void {
     this.#falseAlarms = 0;
     this.hasHeardWords ||= text !== '';
-    if (text) this.#hooks.onTurn(text, this.#lastAt.speech);
+    if (text) this.#hooks.onTurn(text, this.#lastSpeechAt);
     this.#setHearing(false);
   }
 

@@ -4,6 +4,7 @@ import { oneLine } from '../core/text.ts';
 import type { ToolCall } from '../core/tool.ts';
 import { type Language, plainWords } from './text/locale.ts';
 
+// No question holds a word of assent, so its own echo can never answer it.
 export const PHRASES = {
   en: {
     listening: 'listening',
@@ -13,11 +14,11 @@ export const PHRASES = {
     deaf: 'typing only',
     holding: 'One moment.',
     failed: 'Sorry, something went wrong.',
-    unclear: 'I did not catch that. Shall I go ahead?',
+    unclear: 'I did not catch that. Shall I proceed?',
     reminder: 'Reminder:',
     missed: 'Missed reminder:',
     confirm: (tool: string, input: string) =>
-      `I am about to run ${tool}${input && `, with ${input}`}. Shall I go ahead?`,
+      `I am about to run ${tool}${input && `, with ${input}`}. Shall I proceed?`,
   },
   es: {
     listening: 'escuchando',

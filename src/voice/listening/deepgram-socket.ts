@@ -1,6 +1,5 @@
 import { type Deepgram, DeepgramClient } from '@deepgram/sdk';
 import { withTimeout } from '../../core/async.ts';
-import { messageOf } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
 import { agentFor } from '../../net/transport.ts';
 import { LISTENING_RATE } from '../audio/pcm.ts';
@@ -46,7 +45,8 @@ export async function connect(settings: DeepgramSettings): Promise<Socket> {
     return socket;
   } catch (error) {
     socket.close();
-    const cause = oneLine(messageOf(error), 160);
+    // The SDK rejects with the socket's event, which is not an Error.
+    const cause = oneLine(Object(error).message || 'the connection failed', 160);
     if (/\b40[123]\b/.test(cause))
       throw new Refusal(
         `Deepgram refused the key (${cause}). Check it and its credit, or set another with: vuelta keys set DEEPGRAM_API_KEY`,

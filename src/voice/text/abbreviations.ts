@@ -15,7 +15,7 @@ const LEADING: Record<Language, Map<string, string>> = {
     approx=approximately, dept=department, apt=apartment, vs=versus`),
 };
 /** These are ordinary words too, unless they have a capital. */
-const NEEDS_CAPITAL = /^(col|ave|ms|apt)$/;
+const NEEDS_CAPITAL = /^(col|ave|ms|apt|no)$/;
 const BEFORE_A_NUMBER: Record<Language, Map<string, string>> = {
   es: table('no=número, num=número, art=artículo, cap=capítulo, km=kilómetro'),
   en: table('no=number, art=article, fig=figure, p=page'),
@@ -48,8 +48,9 @@ const PHRASES: Record<Language, [RegExp, string][]> = {
   ],
 };
 
-const leading = (word: string, language: Language) =>
-  NEEDS_CAPITAL.test(word) ? undefined : LEADING[language].get(word.toLowerCase());
+const lookUpIn = (tables: typeof LEADING) => (word: string, language: Language) =>
+  NEEDS_CAPITAL.test(word) ? undefined : tables[language].get(word.toLowerCase());
+const [leading, beforeANumber] = [lookUpIn(LEADING), lookUpIn(BEFORE_A_NUMBER)];
 
 /** Whether the full stop after `before` ends a sentence. Nothing means that it depends on a `next` yet to come. */
 export function endsSentence(before: string, next: string | undefined): boolean | undefined {
@@ -58,7 +59,7 @@ export function endsSentence(before: string, next: string | undefined): boolean 
   if (TRAILING.test(before) && !/(^|[^\p{L}] |\b[a-z]+ )St$/u.test(before))
     return next === undefined ? undefined : /[\p{Lu}¿¡]/u.test(next);
   if (isInitial || word === 'St' || leading(word, 'es') || leading(word, 'en')) return false;
-  const mayLeadNumber = BEFORE_A_NUMBER.es.has(word.toLowerCase()) || BEFORE_A_NUMBER.en.has(word.toLowerCase());
+  const mayLeadNumber = beforeANumber(word, 'es') || beforeANumber(word, 'en');
   return mayLeadNumber ? (next === undefined ? undefined : !/\d/.test(next)) : true;
 }
 
@@ -66,7 +67,7 @@ export function abbreviationsInWords(text: string, { language }: Locale): string
   return PHRASES[language]
     .reduce((rest, [written, spoken]) => rest.replace(written, spoken), text)
     .replace(/(?<![\p{L}.])(\p{L}+)\.(?= ?(\d)| |:)/gu, (written, word, digit) => {
-      const spoken = leading(word, language) ?? (digit && BEFORE_A_NUMBER[language].get(word.toLowerCase()));
+      const spoken = leading(word, language) ?? (digit && beforeANumber(word, language));
       return spoken ? `${spoken} ` : written;
     });
 }

@@ -21,6 +21,8 @@ const ANNOUNCED = new RegExp(
 );
 const DIALLED = /(?<![\p{L}\d*])(?:\*\d+(?:\*\d+)*#?|#\d+#)/gu;
 const GROUPS = /(?<![\p{L}\d]|\d[.,])(?:\+ ?)?(?:\d{1,3}[ -]?)?(?:\(\d{2,4}\) ?)?\d+(?:[ -]\d+)*(?![\p{L}\d]|[.,]\d)/gu;
+/** A switchboard's other lines are given by their last digits: "976 724058, 4057". */
+const OTHER_LINE = /(?<=\d{3} ?\d{3} ?\d{3}(?:, \d{4})*, )\d{4}(?![\d.,]\d|\d| \p{L})/gu;
 const DOTTED_PHONE = whole(String.raw`\d{3}\.\d{3}\.\d{4}|\d{3}(?:\.\d\d){3}`);
 const POSTCODE = whole(String.raw`\d{5}(?=,? \p{Lu}\p{Ll})|(?<=\b[A-Z]{2} )\d{5}`);
 const REFERENCE = whole(String.raw`(?=[A-Z\d-]*[A-Z])(?=[A-Z\d-]*\d{3})[A-Z\d]+(?:-[A-Z\d]+)*`);
@@ -48,6 +50,7 @@ export function codesInWords(text: string, { language }: Locale): string {
   return text
     .replace(DIALLED, spell)
     .replace(REFERENCE, spell)
+    .replace(OTHER_LINE, spell)
     .replace(DOTTED_PHONE, spell)
     .replace(GROUPS, (written, at, all) => (isCode(written, all.slice(at + written.length)) ? spell(written) : written))
     .replace(ANNOUNCED, (_, lead, code) => lead + spell(code))

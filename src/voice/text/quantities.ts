@@ -31,8 +31,26 @@ const UNITS = [
 }));
 
 const WORDS = {
-  es: { to: 'a', minus: 'menos', percent: 'por ciento', dot: 'punto', slash: 'barra', by: 'por' },
-  en: { to: 'to', minus: 'minus', percent: 'percent', dot: 'dot', slash: 'slash', by: 'times' },
+  es: {
+    to: 'a',
+    minus: 'menos',
+    percent: 'por ciento',
+    dot: 'punto',
+    slash: 'barra',
+    by: 'por',
+    over: 'entre',
+    power: 'elevado a',
+  },
+  en: {
+    to: 'to',
+    minus: 'minus',
+    percent: 'percent',
+    dot: 'dot',
+    slash: 'slash',
+    by: 'times',
+    over: 'divided by',
+    power: 'to the power of',
+  },
 };
 const FRACTIONS: Record<string, { es: string; en: string }> = {
   '1/2': { es: 'medio', en: 'one half' },
@@ -65,6 +83,8 @@ export function quantitiesInWords(text: string, locale: Locale): string {
   const words = WORDS[language];
   const prepared = withOrdinals(withUnits(text, locale), locale)
     .replace(/(?<=\d) ?%/g, ` ${words.percent}`)
+    .replace(/(?<=\d) \/ (?=\d)|(?<=\d)\/(?=\d[\d.,]* ?=)/g, ` ${words.over} `)
+    .replace(/(?<=\d) ?\^ ?(?=\d)/g, ` ${words.power} `)
     .replace(/(?<![\d/])\d\/\d(?![\d/])/g, (fraction) => FRACTIONS[fraction]?.[language] ?? fraction)
     .replace(/(?<=\d)\/(?=\d)/g, ` ${words.slash} `)
     .replace(/(?<=\d) ?[x×*] ?(?=\d)/g, ` ${words.by} `)

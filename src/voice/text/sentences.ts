@@ -35,6 +35,8 @@ function endOfData(text: string, at: number): number | undefined {
 
 export class SentenceSplitter {
   #text = '';
+  /** No sentence ends before this. What has been decided is never looked at again. */
+  #checked = 0;
 
   push(delta: string): string[] {
     this.#text += delta;
@@ -49,7 +51,7 @@ export class SentenceSplitter {
   /** All that is left. */
   flush(): string[] {
     const sentences = [...this.#take('ended'), this.#text.trim()];
-    this.#text = '';
+    [this.#text, this.#checked] = ['', 0];
     return sentences.filter(Boolean);
   }
 
@@ -57,7 +59,7 @@ export class SentenceSplitter {
     const sentences: string[] = [];
     for (let end = this.#firstEnd(stream); end > 0; end = this.#firstEnd(stream)) {
       sentences.push(this.#text.slice(0, end).trim());
-      this.#text = this.#text.slice(end);
+      [this.#text, this.#checked] = [this.#text.slice(end), 0];
     }
     return sentences.filter(Boolean);
   }
@@ -65,14 +67,13 @@ export class SentenceSplitter {
   /** Where the first sentence ends, or 0 if that cannot be told yet. */
   #firstEnd(stream: 'open' | 'paused' | 'ended'): number {
     const isOpen = stream !== 'ended';
-    this.#text = this.#text.trimStart();
-    for (let at = 0; at < this.#text.length; at++) {
-      const text = this.#text;
+    while (this.#checked < this.#text.length) {
+      const [text, at] = [this.#text, this.#checked];
       if (isOpen && matchAt(UNDECIDED, text, at)) return 0;
       const dataEnd = endOfData(text, at);
       if (dataEnd !== undefined) {
         if (dataEnd < 0 && isOpen) return 0;
-        this.#text = text.slice(0, at--) + (dataEnd < 0 ? '' : text.slice(dataEnd));
+        this.#text = text.slice(0, at) + (dataEnd < 0 ? '' : text.slice(dataEnd));
         continue;
       }
       const link = matchAt(LINK, text, at);
@@ -94,7 +95,7 @@ export class SentenceSplitter {
       } else if (text[at] === ' ' && at >= LONG_SENTENCE) {
         if ((at >= LONGEST_SENTENCE ? /\p{L}{4}$|[,;:]$/u : /\D[,;:]$/).test(text.slice(at - 4, at))) return end;
       }
-      at = end - 1;
+      this.#checked = end;
     }
     return 0;
   }

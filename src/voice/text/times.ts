@@ -19,6 +19,23 @@ const CLOCK =
 const RANGE = whole(`(?<![:.,])(de |from )?(${CLOCK}|${HOUR}) ?[-–—] ?(${CLOCK})`, 'gi');
 const SINGLE = whole(`(?<!\\d[:.,])(las? )?(${CLOCK})(?=( de la | del | in the | at night)?)`, 'gi');
 
+const LOOSE = String.raw`(${HOUR})(?:[.,:]([0-5][05]))?(?: ?(horas|hs?)(?!\p{L})(?:\.(?= ?\p{Ll}))?)?`;
+const LOOSE_RANGE = whole(String.raw`(de )${LOOSE} a ${LOOSE}(?![.,:]\d| ?[ap]\.? ?m\b)`, 'gi');
+const ABOUT_HOURS = /horario|lunes|martes|miércoles|jueves|viernes|sábado|domingo|\d ?h(?!\p{L})/iu;
+
+/** Spanish notices write "de 8,30 a 14 h". Only the sentence tells that from a price or a duration. */
+function withClockFaces(text: string): string {
+  if (/tarda|dura|plazo/i.test(text)) return text;
+  return text.replace(LOOSE_RANGE, (written, lead, from, fromMinutes, _, to, toMinutes, unit, at) => {
+    const countsSomething = /^ ?(?:[€$%°]|(?!(?:y|de|los|las)\b)\p{Ll})/u.test(text.slice(at + written.length));
+    const hasMinutes = Boolean(fromMinutes ?? toMinutes);
+    const isHours = unit
+      ? hasMinutes || (Number(to) > 12 && ABOUT_HOURS.test(text))
+      : hasMinutes && !countsSomething && ABOUT_HOURS.test(text);
+    return isHours ? `${lead}${from}:${fromMinutes ?? '00'} a ${to}:${toMinutes ?? '00'}` : written;
+  });
+}
+
 function parse(written: string): Time {
   const [, digits = '', minutes = '0'] = /^(\d+)(?:[:.h](\d\d))?/.exec(written) ?? [];
   const [hour, marker] = [Number(digits), /([ap])\.? ?m/i.exec(written)?.[1]?.toLowerCase()];
@@ -48,7 +65,7 @@ function inEnglish({ hour, minute, half }: Time): string {
 
 export function timesInWords(text: string, { language }: Locale): string {
   const [from, to] = language === 'es' ? ['de ', 'a'] : ['', 'to'];
-  return text
+  return (language === 'es' ? withClockFaces(text) : text)
     .replace(RANGE, (_, lead, start, end) => `${lead ?? from}${start} ${to} ${end}`)
     .replace(SINGLE, (_, article: string | undefined, written, partOfDay) => {
       const time = { ...parse(written), ...(partOfDay && { half: undefined }) };

@@ -1,0 +1,216 @@
+import { describe, expect, test } from 'vitest';
+import { resultsIn } from '../../src/core/messages.ts';
+import { realWords } from '../../src/voice/listening/transcripts.ts';
+import { yesOrNo } from '../../src/voice/phrases.ts';
+import { testTool } from '../support/context.js';
+import { call } from '../vendors/scripts.js';
+import { cough, textIn } from '../vendors/tone-speech.js';
+import { after, openRoom } from './room.js';
+
+const STORY = 'First comes the rain. Then the river rises over the bank. Boats appear. Nobody minds. The end.';
+const [LONG, SHORT] = [{ text: STORY }, { text: 'Very well.' }];
+const isSilent = (samples) => samples.every((sample) => sample === 0);
+const resultsOf = ({ messages }) => messages.flatMap(({ content }) => resultsIn(content));
+
+async function asked(script, settings) {
+  const room = openRoom(script, settings);
+  await room.say('tell me');
+  return room;
+}
+
+describe('a reply', () => {
+  test('starts while the model is still writing', async () => {
+    const room = await asked([{ text: ['It is late.', 3000, ' Go home.'] }]);
+    await room.until('late.');
+    expect(room.conversation.isThinking).toBe(true);
+    await room.until('home.');
+  });
+
+  test('has no gap between its sentences', async () => {
+    const room = await asked([LONG]);
+    await room.until('end.');
+    expect(textIn(room.lately(STORY.split(' ').length * 200 + 100), 24_000)).toBe(STORY);
+  });
+
+  test('is not said again when the model starts over', async () => {
+    const room = await asked([{ text: ['Sure. It was', 1000, { type: 'retry' }, 'Sure. It is late.'] }]);
+    await room.until('late.');
+    expect(room.heard()).toBe('Sure. It is late.');
+  });
+
+  test('that cannot be spoken leaves the next one to try again', async () => {
+    const room = await asked([LONG, SHORT], { voiceFails: (text) => STORY.includes(text) });
+    await room.wait(1500);
+    await room.say('again');
+    await room.until('well.');
+    expect(room.notices[0]).toBe('Speech failed, so the answer is only shown. No credit.');
+  });
+
+  test('is timed by stage under --trace', async () => {
+    const tools = [testTool('search', () => after(300, 'found'))];
+    const room = await asked([{ ...call('search'), text: [100] }, SHORT], { tools, options: { trace: true } });
+    await room.wait(2000);
+    expect(room.shown.at(-1)).toMatch(
+      /end of speech at 0 ms, transcript at 700 ms, first token at 800 ms, tools took 300 ms, first sound at 1150 ms$/,
+    );
+  });
+});
+
+describe('talking over the assistant', () => {
+  test('pauses it at once, stops it for good, and tells the model where without editing the history', async () => {
+    const room = await asked([call('get_current_datetime'), LONG, SHORT]);
+    await room.until('river');
+    const before = structuredClone(room.messages);
+    await room.say('wait what about trains');
+    expect(isSilent(room.lately(500))).toBe(true);
+    await room.until('well.');
+    expect(room.heard()).toBe('First comes the rain. Then the river rises Very well.');
+    expect(room.prompts[1]).toMatch(
+      /^wait what about trains\n\n.*cut off after: "First comes the rain. Then the river rises"/,
+    );
+    expect(room.messages.slice(0, before.length)).toEqual(before);
+  });
+
+  test('with a cough only pauses it', async () => {
+    const room = await asked([LONG]);
+    await room.until('river');
+    await room.say(cough(500));
+    expect(isSilent(room.lately(200))).toBe(true);
+    await room.until('end.');
+    expect(room.heard()).toMatch(/river .*bank. Boats appear. Nobody minds. The end.$/);
+    expect(room.prompts).toEqual(['tell me']);
+  });
+
+  test('during a slow tool cancels it, and keeps the result of the one that had finished', async () => {
+    const tools = [testTool('quick', () => 'kept'), testTool('slow', () => after(20_000))];
+    const room = await asked([call('quick'), { text: 'Let me look', ...call('slow') }, SHORT], { tools });
+    await room.wait(5000);
+    expect(room.heard()).toBe('Let me look One moment.');
+    await room.say('never mind');
+    await room.until('well.');
+    expect(resultsOf(room)).toMatchObject([{ content: expect.stringContaining('kept') }, { is_error: true }]);
+  });
+
+  test('after it has finished is an ordinary turn', async () => {
+    const room = await asked([SHORT]);
+    await room.until('well.');
+    await room.say('and then');
+    await room.wait(1000);
+    expect(room.prompts).toEqual(['tell me', 'and then']);
+  });
+
+  test('in its own words still counts, as when the user picks an option', async () => {
+    const room = await asked([
+      { text: 'You can renew your old passport or ask for one. Say which one you need.' },
+      SHORT,
+    ]);
+    await room.until('Say');
+    await room.say('renew your old passport');
+    await room.wait(1500);
+    expect(room.prompts[1]).toMatch(/^renew your old passport/);
+  });
+});
+
+describe('an echo that nothing cancels', () => {
+  test('is never answered: the microphone closes while the assistant speaks, and that is said once', async () => {
+    const room = await asked([LONG], { echo: true });
+    await room.wait(12_000);
+    await room.say('once more');
+    await room.wait(6000);
+    expect(room.prompts).toEqual(['tell me', 'once more']);
+    expect(room.heard().endsWith(`The end. ${STORY}`)).toBe(true);
+    expect(room.notices).toEqual([expect.stringContaining('microphone now closes')]);
+  });
+
+  test('under --no-barge-in is not even transcribed, though the sound arrived long before it was played', async () => {
+    const room = await asked([LONG], { echo: true, options: { bargeIn: false } });
+    await room.until('end.');
+    expect(room.ears.isOpen).toBe(false);
+    await room.wait(1500);
+    expect([room.heard(), room.transcribed, room.ears.isOpen]).toEqual([STORY, 1, true]);
+  });
+});
+
+describe('listening', () => {
+  test('keeps a faint hiss from the recogniser, which would invent words', async () => {
+    const room = openRoom([SHORT], { transcribe: () => 'Hello there' });
+    await room.say(cough(5000, 40));
+    expect([room.transcribed, room.prompts, room.notices]).toEqual([0, [], []]);
+  });
+
+  test.each(['Gracias por ver el video', 'Thanks for watching!', '[Música]', '(coughs)', 'Mmm...'])(
+    'takes "%s" for no words',
+    (text) => expect(realWords(text)).toBe(''),
+  );
+
+  test('waits through a short pause in a sentence', async () => {
+    const room = await asked([SHORT]);
+    await room.wait(500);
+    await room.say('the time');
+    await room.until('well.');
+    expect(room.prompts).toEqual(['tell me the time']);
+  });
+
+  test('makes one turn of a speech longer than the recogniser takes', async () => {
+    const speech = 'one two three four five';
+    const lengths = [];
+    const room = openRoom([SHORT], { transcribe: (samples) => lengths.push(samples.length) && textIn(samples) });
+    for (let round = 0; round < 28; round++) await room.say(speech).then(() => room.wait(100));
+    await room.wait(1000);
+    expect(room.prompts).toEqual([Array(28).fill(speech).join(' ')]);
+    expect(Math.max(...lengths)).toBeLessThan(30 * 16_000);
+  });
+
+  test('to a dead microphone gives the remedy', async () => {
+    const room = openRoom([SHORT]);
+    await room.wait(5000);
+    expect(room.notices).toEqual([expect.stringMatching(/only silence.*not muted/)]);
+  });
+
+  test('under push-to-talk takes all that is said between two presses, and nothing else', async () => {
+    const room = await asked([SHORT], { options: { pushToTalk: true } });
+    room.ears.pressTalkKey();
+    await room.say('the time');
+    await room.wait(1500);
+    await room.say('please');
+    room.ears.pressTalkKey();
+    await room.until('well.');
+    expect(room.prompts).toEqual(['the time please']);
+  });
+});
+
+test('a reminder waits for the reply in progress', async () => {
+  const room = await asked([LONG]);
+  await room.until('rain.');
+  room.conversation.announce('Reminder: tea');
+  await room.until('tea');
+  expect(room.heard()).toBe(`${STORY} Reminder: tea`);
+});
+
+describe('a tool that needs confirmation', () => {
+  test.each([
+    [['yes please'], 1],
+    [['no'], 0],
+    [['the weather', 'go ahead'], 1],
+    [['the weather', 'the weather'], 0],
+    [[], 0],
+  ])('after the answers %j has run %i times', async (answers, times) => {
+    let runs = 0;
+    const tools = [testTool('send_mail', () => ++runs, { confirm: true })];
+    const room = await asked([call('send_mail', { to: 'Ana' }), SHORT], { tools });
+    for (const answer of answers) {
+      await room.until('proceed?');
+      await room.say(answer);
+      await room.wait(1200);
+    }
+    if (answers.length === 0) await room.wait(24_000);
+    await room.until('well.');
+    expect(room.heard()).toMatch(/^I am about to run send mail, with to: Ana. Shall I proceed\?/);
+    expect([runs, room.prompts]).toEqual([times, ['tell me']]);
+  });
+
+  test('takes nothing but plain assent for a yes', () => {
+    const answers = ['Sí, claro.', 'De acuerdo', 'Sí, pero mañana', 'Claro que no', "Don't do it", 'Thank you.'];
+    expect(answers.map(yesOrNo)).toEqual([true, true, undefined, false, false, undefined]);
+  });
+});
