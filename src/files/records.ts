@@ -12,7 +12,8 @@ export interface FileRecord {
 }
 
 const LIMIT_MEGABYTES = 256;
-const GAP = /(?:[\s,\ufeff]|(?:#|\/\/).*)*/y;
+/** Between records: commas, comments, and the fences that come with a block copied from a chat. */
+const GAP = /(?:[\s,\ufeff]|(?:#|\/\/|```).*)*/y;
 
 /** Where the object or list that opens at `start` closes. A string never runs past its line. */
 function endOfValue(text: string, start: number): number {
@@ -29,6 +30,16 @@ function endOfValue(text: string, start: number): number {
   return text.length;
 }
 
+/** A record may span many lines. The parser names the place of most faults, and that line is the one to show. */
+function notJson(source: string, error: unknown, path: string, firstLine: number): UsageError {
+  const position = Number(/at position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
+  const offset = position < source.length ? source.slice(0, position).split('\n').length - 1 : 0;
+  const shown = oneLine(source.split('\n', offset + 1)[offset]?.slice(0, 200) ?? '', 60);
+  return new UsageError(
+    `${path}, line ${firstLine + offset} is not valid JSON: ${shown} Check the straight quotes, commas and brackets up to there.`,
+  );
+}
+
 function jsonRecords(text: string, path: string): FileRecord[] {
   const records: FileRecord[] = [];
   let [at, line] = [0, 1];
@@ -43,9 +54,8 @@ function jsonRecords(text: string, path: string): FileRecord[] {
     const source = text.slice(at, endOfValue(text, at));
     try {
       records.push({ value: JSON.parse(source), where });
-    } catch {
-      const start = oneLine(source.slice(0, 200).split('\n')[0] ?? '', 60);
-      throw new UsageError(`${where} is not valid JSON: ${start} Check its straight quotes, commas and brackets.`);
+    } catch (error) {
+      throw notJson(source, error, path, line);
     }
     moveTo(at + source.length);
   }

@@ -126,6 +126,7 @@ describe('vuelta eval', () => {
   test.each([
     [[{ prompt: 'a' }], [], /line 1: "expect" is required/],
     [[expecting('a'), expecting('b', 'weather')], [], /line 2: there is no tool "weather". Did you mean get_weather/],
+    [[{ prompt: 'a', expect: [{ name: 'get_weather', input: { city: 'Oslo' } }] }], [], /has no field "city"/],
     [[expecting('a')], ['--compare', 'claude'], /takes a model/],
   ])('refuses bad input before asking the model anything: %j %j', async (cases, args, cause) => {
     const { status, stderr, vendor } = await evaluating([{ text: 'x' }], cases, args);

@@ -105,9 +105,31 @@ describe('an export as a script', () => {
 test.each([
   ['JSON Lines with comments and Windows endings', '\ufeff# a\r\n{"a":"}\\""}\r\n\r\n// b\r\n{"a":2},\r\n', 'f.jsonl'],
   ['indented JSON', '{\n "a": "}\\""\n}\n{\n "a": 2\n}', 'f.jsonl'],
+  ['a block copied from a chat', '```json\n{"a":"}\\""}\n{"a":2}\n```\n', 'f.jsonl'],
   ['an array', '[{"a":"}\\""},\n{"a":2}]', 'f.json'],
   ['YAML', `- a: '}"'\n- a: 2\n`, 'f.yaml'],
   ['UTF-16', Buffer.from('\ufeff{"a":"}\\""}\n{"a":2}', 'utf16le'), 'f.jsonl'],
 ])('records read the same from %s', async (_, content, name) => {
   expect((await readRecords(fileWith(content, name))).map(({ value }) => value)).toEqual([{ a: '}"' }, { a: 2 }]);
+});
+
+test('a fault in indented JSON is reported on its own line', async () => {
+  const path = fileWith('{"a":1}\n{\n "a": 1,\n "b": 2\n "c": 3\n}');
+  await expect(readRecords(path)).rejects.toThrow('line 5 is not valid JSON: "c": 3');
+});
+
+test('seeded records read the same however they are spaced and separated', async () => {
+  let seed = 7;
+  const pick = (items) => {
+    seed = (seed * 48271) % 2147483647;
+    return items[seed % items.length];
+  };
+  const text = () => [1, 2, 3, 4].map(() => pick([...'{}[]"\\,#\nñ', '//', '```'])).join('');
+  const value = (depth) =>
+    pick([text, () => [value(depth - 1)], () => record(depth - 1)].slice(0, depth > 0 ? 3 : 1))();
+  const record = (depth) => ({ [text()]: value(depth), n: seed });
+  const records = Array.from({ length: 500 }, () => record(4));
+  const gap = () => pick(['', ' ', '\n', '\r\n', ',\n', '\n# {"\n', '\n// ]\n']);
+  const content = records.map((one) => JSON.stringify(one, null, pick([0, 2, '\t'])) + gap()).join('');
+  expect((await readRecords(fileWith(content))).map(({ value }) => value)).toEqual(records);
 });

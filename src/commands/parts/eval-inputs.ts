@@ -23,11 +23,24 @@ export async function readCases(file: string | undefined, answers: string | unde
   return records.some(isLeaderboardCase) ? leaderboardCases(records, path, answers) : records.map(writtenCase);
 }
 
+/** A misspelt tool or field would be scored as the model's mistake. */
+function checkNames({ expect, allow, where }: RoutingCase, { all }: Toolbox): void {
+  for (const name of allow) toolNamed(all, name, where);
+  for (const { name, input = {} } of expect) {
+    const { properties, additionalProperties } = toolNamed(all, name, where).input_schema;
+    const fields = Object.keys(properties ?? {});
+    const unknown = Object.keys(input).find((field) => !fields.includes(field));
+    if (unknown && additionalProperties === false) {
+      throw new UsageError(`${where}: ${name} has no field "${unknown}". Its fields: ${fields.join(', ') || 'none'}.`);
+    }
+  }
+}
+
 /** A case that expects a tool which is not on offer could only fail, and would blame the model for it. */
 export function offerExpectedTools({ options, terminal }: App, toolbox: Toolbox, cases: RoutingCase[]): void {
-  const expected = cases.flatMap(({ own, expect, where }) =>
-    own ? [] : expect.map(({ name }) => toolNamed(toolbox.all, name, where).name),
-  );
+  const written = cases.filter(({ own }) => !own);
+  for (const routingCase of written) checkNames(routingCase, toolbox);
+  const expected = written.flatMap(({ expect }) => expect.map(({ name }) => name));
   const offered = toolbox.offered().map(({ name }) => name);
   const missing = [...new Set(expected)].filter((name) => !offered.includes(name));
   if (missing.length === 0) return;
