@@ -10,6 +10,7 @@ import type { App } from './app.ts';
 import { type Choice, chosen, endpointOf, SERVICES } from './voice-choices.ts';
 
 const SAMPLE_MS = 1000;
+const DEVICE_MS = 20_000;
 
 /** Splits one of our errors into what happened and what to do. */
 function findingFrom(status: Finding['status'], error: unknown): Finding {
@@ -42,6 +43,7 @@ async function trySpeaker(devices: Devices): Promise<Finding> {
 function deviceProbe({ config }: App, component: string, attempt: (devices: Devices) => Promise<Finding>): Probe {
   return {
     component,
+    timeoutMs: DEVICE_MS,
     run(signal) {
       const devices = new Devices(config.environment);
       const finding = attempt(devices).catch((error) => findingFrom('not configured', error));
@@ -61,7 +63,11 @@ function serviceProbe(
     component: service,
     async run(signal) {
       if (!app.config.read(keyName, formats.key))
-        return { status: 'not configured', detail: `no key, so ${standIn}`, remedy: `vuelta keys set ${keyName}` };
+        return {
+          status: 'not configured',
+          detail: `no key, so ${standIn}`,
+          remedy: `Run "vuelta keys set ${keyName}".`,
+        };
       return attempt(signal).then(
         (detail) => ({ status: 'ok', detail }),
         (error) => findingFrom('failed', error),
@@ -70,11 +76,10 @@ function serviceProbe(
   };
 }
 
-export function voiceProbes(app: App): Probe[] {
+export function voiceProbes(app: App, withDevices: boolean): Probe[] {
   const idFor = (service: string, { engine, id }: Choice) => (engine === service ? id : undefined);
   return [
-    deviceProbe(app, 'microphone', tryMicrophone),
-    deviceProbe(app, 'speaker', trySpeaker),
+    ...(withDevices ? [deviceProbe(app, 'microphone', tryMicrophone), deviceProbe(app, 'speaker', trySpeaker)] : []),
     serviceProbe(app, 'deepgram', async () => {
       const { connect } = await import('../../voice/listening/deepgram-socket.ts');
       const model = idFor('deepgram', chosen(app, 'listen'));

@@ -1,6 +1,6 @@
 import type { Needs } from '../../core/downloads.ts';
 import { messageOf } from '../../core/errors.ts';
-import { startChild } from '../../voice/child.ts';
+import { startChild } from '../../inference/child.ts';
 import type { Hearing, Listener } from '../../voice/listening/listener.ts';
 import { utteranceListener } from '../../voice/listening/utterance-listener.ts';
 import { defaultWhisper, whisperNeeds } from '../../voice/local/needs.ts';

@@ -1,7 +1,7 @@
 import { lazily } from '../../core/async.ts';
 import type { Needs } from '../../core/downloads.ts';
 import { messageOf } from '../../core/errors.ts';
-import { startChild } from '../../voice/child.ts';
+import { startChild } from '../../inference/child.ts';
 import { defaultPiper, piperNeeds } from '../../voice/local/needs.ts';
 import type { PiperApi } from '../../voice/local/piper.worker.ts';
 import { systemVoice } from '../../voice/speaking/system-voice.ts';

@@ -2,7 +2,7 @@ import type { Environment } from '../../config/folders.ts';
 import { TimeoutError, unlessAborted, withTimeout } from '../../core/async.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
-import { type Child, startChild } from '../child.ts';
+import { type Child, startChild } from '../../inference/child.ts';
 import type { DevicesApi } from './devices.worker.ts';
 import { LISTENING_FRAME } from './pcm.ts';
 import type { Microphone, Speaker } from './ports.ts';
@@ -28,8 +28,12 @@ const PERMISSIONS: Partial<Record<NodeJS.Platform, string>> = {
 
 export const MICROPHONE_REMEDY =
   `Check that it is plugged in and not muted, and that ${PERMISSIONS[process.platform] ?? 'your user may record'}. ` +
-  'To choose another, see: vuelta voice --list-devices';
-const SPEAKER_REMEDY = 'Check that it is plugged in. To choose another, see: vuelta voice --list-devices';
+  'To choose another, see "vuelta voice --list-devices".';
+const SPEAKER_REMEDY = 'Check that it is plugged in. To choose another, see "vuelta voice --list-devices".';
+
+/** ALSA says "no longer available" of a device that never was. */
+const causeOf = (error: unknown) =>
+  /no longer available/.test(messageOf(error)) ? 'none is available' : oneLine(messageOf(error), 160);
 
 export class Devices {
   /** Called if echo cancellation breaks down after it has started. */
@@ -107,10 +111,10 @@ export class Devices {
       const method = kind === 'microphone' ? 'openMicrophone' : 'openSpeaker';
       await withTimeout(OPENING_MS, undefined, () => this.#child.call(method, index));
     } catch (error) {
-      const cause = error instanceof TimeoutError ? 'it does not answer' : oneLine(messageOf(error), 160);
+      const cause = error instanceof TimeoutError ? 'it does not answer' : causeOf(error);
       const remedy = kind === 'microphone' ? MICROPHONE_REMEDY : SPEAKER_REMEDY;
       throw new UsageError(
-        `No ${kind} can be opened (${cause}). ${remedy}, or use a file: ${OPTIONS[kind][1]} FILE.wav`,
+        `No ${kind} can be opened (${cause}). ${remedy} A file works too: ${OPTIONS[kind][1]} FILE.wav`,
       );
     }
   }

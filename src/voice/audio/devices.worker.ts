@@ -2,7 +2,7 @@
 import type { Speaker } from 'decibri';
 import { lazily } from '../../core/async.ts';
 import { messageOf } from '../../core/errors.ts';
-import { serve, tellParent } from '../child.ts';
+import { serve, tellParent } from '../../inference/child.ts';
 import type { Device, DeviceEvent, DeviceKind } from './devices.ts';
 import { type EchoCanceller, openEchoCanceller } from './echo-canceller.ts';
 import { bytesOf, LISTENING_FRAME, LISTENING_RATE, levelOf, SPEAKING_RATE, sampleReader } from './pcm.ts';

@@ -1,6 +1,7 @@
 /** What Whisper hears: 80 mel bands every 10 ms, on a logarithmic scale. */
+
+import type { Graph } from '../../inference/onnx-graph.ts';
 import { LISTENING_FRAME, LISTENING_RATE } from '../audio/pcm.ts';
-import type { Graph } from './onnx-graph.ts';
 
 export const WINDOW = 400;
 const BINS = WINDOW / 2 + 1;

@@ -1,12 +1,13 @@
 /** What listening and speaking without keys must download. */
 import type { Needs, Runtime } from '../../core/downloads.ts';
 import { UsageError } from '../../core/errors.ts';
+import { ONNX_RUNTIME } from '../../inference/onnx-runtime.ts';
 import { LANGUAGE_NAMES, type Locale } from '../text/locale.ts';
 
 const RUNTIME: Runtime = {
   name: 'speech',
-  packages: { 'onnxruntime-node': '1.30.0', '@echogarden/espeak-ng-emscripten': '0.3.5' },
-  megabytes: 315,
+  packages: { ...ONNX_RUNTIME.packages, '@echogarden/espeak-ng-emscripten': '0.3.5' },
+  megabytes: ONNX_RUNTIME.megabytes + 20,
 };
 
 const WHISPER_MEGABYTES = new Map([

@@ -1,8 +1,8 @@
 /** Tells a voice from a door or a keyboard, so that Whisper is never asked to find words in a noise. */
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import type { Onnx, Tensor } from '../../inference/onnx-runtime.ts';
 import { LISTENING_RATE } from '../audio/pcm.ts';
-import type { Onnx, Tensor } from './onnx-runtime.ts';
 
 const [WINDOW, CONTEXT] = [512, 64];
 const VOICED_WINDOWS = 3;

@@ -3,30 +3,16 @@
  * Unlike the usual exports, this encoder takes sound of any length, so a short sentence costs less than a full 30 s.
  */
 import { join } from 'node:path';
+import { Graph } from '../../inference/onnx-graph.ts';
+import type { Weights } from '../../inference/safetensors.ts';
 import { logMel } from './log-mel.ts';
-import { Graph } from './onnx-graph.ts';
-import type { Weights } from './safetensors.ts';
 
 export const HEAD_WIDTH = 64;
 export const TOKENS = 'model.decoder.embed_tokens.weight';
-const BLOCK = 128;
 
 export function layersOf(weights: Weights, half: 'encoder' | 'decoder'): string[] {
   const names = Array.from({ length: 32 }, (_, index) => `model.${half}.layers.${index}`);
   return names.filter((name) => weights.has(`${name}.fc1.weight`));
-}
-
-/** One byte a weight, and one scale for each block of them. */
-function quantised(values: Float32Array): [Uint8Array, Float32Array] {
-  const bytes = new Uint8Array(values.length);
-  const scales = new Float32Array(values.length / BLOCK).map((_, block) => {
-    const [start, end] = [block * BLOCK, (block + 1) * BLOCK];
-    let largest = 1e-12;
-    for (let at = start; at < end; at++) largest = Math.max(largest, Math.abs(values[at] ?? 0));
-    for (let at = start; at < end; at++) bytes[at] = 128.5 + ((values[at] ?? 0) * 127) / largest;
-    return largest / 127;
-  });
-  return [bytes, scales];
 }
 
 function partsOf(graph: Graph, weights: Weights) {
@@ -37,16 +23,7 @@ function partsOf(graph: Graph, weights: Weights) {
   const norm = (name: string, x: string) => graph.op('LayerNormalization', [x, ...learnt(name)]);
 
   function linear(name: string, x: string): string {
-    const [N = 0, K = 0] = weights.shape(`${name}.weight`);
-    const [bytes, scales] = quantised(weights.read(`${name}.weight`));
-    const inputs = [x, graph.constant(bytes, [N, K / BLOCK, BLOCK]), graph.constant(scales, [N, K / BLOCK])];
-    const product = graph.op('com.microsoft.MatMulNBits', inputs, {
-      K,
-      N,
-      bits: 8,
-      block_size: BLOCK,
-      accuracy_level: 4,
-    });
+    const product = graph.product(x, weights.read(`${name}.weight`), weights.shape(`${name}.weight`));
     return weights.has(`${name}.bias`) ? add(product, tensor(`${name}.bias`)) : product;
   }
   const keysAndValues = (name: string, x: string) => [linear(`${name}.k_proj`, x), linear(`${name}.v_proj`, x)];

@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Downloaded } from '../../core/downloads.ts';
 import { abandonedDrafts, draftOf } from '../../downloads/places.ts';
+import { loadOnnx, type Tensor } from '../../inference/onnx-runtime.ts';
+import { openWeights, type Weights } from '../../inference/safetensors.ts';
 import { LISTENING_FRAME, LISTENING_RATE } from '../audio/pcm.ts';
 import type { Language } from '../text/locale.ts';
 import { WINDOW } from './log-mel.ts';
-import { loadOnnx, type Tensor } from './onnx-runtime.ts';
-import { openWeights, type Weights } from './safetensors.ts';
 import { HEAD_WIDTH, layersOf, TOKENS, writeNetworks } from './whisper-network.ts';
 import { readTokens } from './whisper-tokens.ts';
 

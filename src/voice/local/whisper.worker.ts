@@ -1,8 +1,8 @@
 import type { Downloaded } from '../../core/downloads.ts';
+import { serve } from '../../inference/child.ts';
+import { loadOnnx } from '../../inference/onnx-runtime.ts';
 import { toFloats } from '../audio/pcm.ts';
-import { serve } from '../child.ts';
 import type { Language } from '../text/locale.ts';
-import { loadOnnx } from './onnx-runtime.ts';
 import { loadSilero } from './silero.ts';
 import { loadWhisper, type Transcribe } from './whisper.ts';
 
