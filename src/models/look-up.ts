@@ -28,6 +28,6 @@ export async function lookUp(
   const text = await response.text().catch(broke);
   if (!response.ok) throw httpFailure(vendor, refusalIn(text, response.status));
   const model = parsedJson(text);
-  if (isJsonObject(model)) return model;
+  if (isJsonObject(model) && (model.id ?? model.name)) return model;
   throw new Error(`${vendor.baseUrl} does not answer as ${vendor.label} would: check ${vendor.urlName}.`);
 }

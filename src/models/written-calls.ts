@@ -4,7 +4,8 @@ import type { ToolSchema } from '../core/tool.ts';
 import { parseArguments } from '../core/validation.ts';
 import { parsedJson } from './wire.ts';
 
-const OPENINGS = ['<tool_call>', '{"', '[{"'];
+const OPENINGS = ['<tool_call>', '{"', '[{"', '```json{"name"'];
+const FENCE = /^\s*```json|```\s*$/g;
 const FIELDS = /^(name|arguments|parameters|type|id)$/;
 
 function mayBeCall(text: string): boolean {
@@ -42,8 +43,9 @@ export class WrittenCalls {
 
   /** What was held back: calls, or else text that has yet to be shown. */
   finish(): { calls: ToolUseBlock[]; text: string } {
-    const pieces = this.#held.split(/<\/?tool_call>/).filter((piece) => piece.trim());
-    const values = [parsedJson(this.#held) ?? pieces.flatMap(parsedJson)].flat();
+    const bare = this.#held.replace(FENCE, '');
+    const pieces = bare.split(/<\/?tool_call>/).filter((piece) => piece.trim());
+    const values = [parsedJson(bare) ?? pieces.flatMap(parsedJson)].flat();
     const calls = values.flatMap((value) => callFrom(value, this.#tools) ?? []);
     return calls.length > 0 && calls.length === values.length ? { calls, text: '' } : { calls: [], text: this.#held };
   }

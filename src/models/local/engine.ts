@@ -5,9 +5,9 @@ import { messageOf } from '../../core/errors.ts';
 import { ModelError } from '../../core/model.ts';
 import { oneLine } from '../../core/text.ts';
 import { importFile } from '../../package-files.ts';
+import { wrapperFor } from './chat-format.ts';
 import type { ChatWrapper, Library, Llama, LlamaModel, Sequence } from './llama.ts';
 import { mayUseGpu } from './needs.ts';
-import { smolLmWrapper } from './smollm.ts';
 
 export interface EngineOptions {
   runtimeFolder: string;
@@ -56,7 +56,5 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
       threads: options.threads ?? Math.min(llama.cpuMathCores, availableParallelism()),
     })
     .catch(failed('The model has no room to work', 'Free some memory, or lower VUELTA_CONTEXT_WINDOW.'));
-  const isSmolLm = /smollm2/i.test(model.fileInfo.metadata.general.name ?? '');
-  const wrapper = isSmolLm ? smolLmWrapper(library) : library.resolveChatWrapper(model, { warningLogs: false });
-  return { library, llama, model, wrapper, sequence: context.getSequence() };
+  return { library, llama, model, wrapper: wrapperFor(library, model), sequence: context.getSequence() };
 }

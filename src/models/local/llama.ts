@@ -74,6 +74,7 @@ export interface Library {
   resolveChatWrapper(model: LlamaModel, options: object): ChatWrapper;
   LlamaChat: new (options: { contextSequence: Sequence; chatWrapper: ChatWrapper }) => LlamaChat;
   ChatMLChatWrapper: new () => ChatWrapper;
+  QwenChatWrapper: new (options: { thoughts: 'auto' | 'discourage' }) => ChatWrapper;
   SpecialTokensText: new (text: string) => unknown;
   LlamaText(...parts: unknown[]): LlamaText;
 }

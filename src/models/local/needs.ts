@@ -87,8 +87,9 @@ export interface LocalChoice {
   path?: string;
 }
 
-/** `id` is what follows `local:`: nothing, a path, or `hf:OWNER/REPOSITORY/FILE`. */
-export function localChoice(id: string): LocalChoice {
+/** Takes what follows `local:`: nothing, a path, `hf:OWNER/REPOSITORY/FILE`, or that file's address at the hub. */
+export function localChoice(given: string): LocalChoice {
+  const id = given.replace(/^https:\/\/huggingface\.co\/([^?]*).*/, 'hf:$1');
   const nameOf = (file: string) => `local:${basename(file).replace(/\.gguf$/i, '')}`;
   const needsOf = (files: HubFile[]): Needs => ({ purpose: 'the local model', runtime: runtime(), files });
   const isDefault = id === '' || `local:${id}` === nameOf(DEFAULT_WEIGHTS.path);

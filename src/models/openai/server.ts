@@ -1,5 +1,6 @@
 /** Requests to a server that speaks OpenAI's API. */
 import { isJsonObject } from '../../core/messages.ts';
+import { ModelError } from '../../core/model.ts';
 import { type Fetch, leanFetch } from '../../net/transport.ts';
 import { connectionFailure, httpFailure, refusalIn } from '../failures.ts';
 import type { Vendor } from '../vendors.ts';
@@ -23,6 +24,10 @@ export function openServer(vendor: Vendor, apiKey: string | undefined, fetch: Fe
       await response.text().catch(broke);
       root += '/v1';
       response = await fetch(`${root}/${route}`, init).catch(broke);
+    }
+    if (response.ok && response.headers.get('content-type')?.startsWith('text/html')) {
+      await response.text().catch(broke);
+      throw new ModelError(`${root} answers with a web page, not as a model: check ${vendor.urlName}.`, 'permanent');
     }
     if (response.ok) return response;
     throw httpFailure(vendor, refusalIn(await response.text().catch(broke), response.status, response.headers));

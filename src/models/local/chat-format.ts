@@ -1,7 +1,11 @@
-import type { ChatWrapper, Library } from './llama.ts';
+/** How a conversation and its calls are written for one model. */
+import type { ChatWrapper, Library, LlamaModel } from './llama.ts';
+
+/** What a chat template holds if it asks for calls as Qwen does: as JSON between tags. */
+const QWEN_MARKS = ['<|im_start|>', '<tool_call>', '<args-json-object>'];
 
 /** SmolLM2 was trained to call tools in a format that its chat template leaves out. */
-export function smolLmWrapper({ ChatMLChatWrapper, LlamaText, SpecialTokensText }: Library): ChatWrapper {
+function smolLm2Wrapper({ ChatMLChatWrapper, LlamaText, SpecialTokensText }: Library): ChatWrapper {
   const wrapper = new ChatMLChatWrapper();
   const turnOf = (role: string) => LlamaText(new SpecialTokensText(`<|im_end|>\n<|im_start|>${role}\n`));
   wrapper.settings = {
@@ -27,4 +31,14 @@ export function smolLmWrapper({ ChatMLChatWrapper, LlamaText, SpecialTokensText 
     );
   };
   return wrapper;
+}
+
+export function wrapperFor(library: Library, model: LlamaModel): ChatWrapper {
+  const { general, tokenizer } = model.fileInfo.metadata;
+  if (/smollm2/i.test(general.name ?? '')) return smolLm2Wrapper(library);
+  // The library's own search takes seconds, and on any difference in a template falls back to calls of its own design.
+  if (QWEN_MARKS.every((mark) => tokenizer?.chat_template?.includes(mark))) {
+    return new library.QwenChatWrapper({ thoughts: general.architecture === 'smollm3' ? 'discourage' : 'auto' });
+  }
+  return library.resolveChatWrapper(model, { warningLogs: false });
 }

@@ -1,0 +1,142 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { modelProbes } from '../../src/commands/parts/model-health.ts';
+import { Config } from '../../src/config/config.ts';
+import { runtimeFolder } from '../../src/downloads/places.ts';
+import { localChoice } from '../../src/models/local/needs.ts';
+import { VENDORS as NAMES } from '../../src/models/vendors.ts';
+import { healthCheck } from '../../src/tools/health.ts';
+import { newUser, tempFolder } from '../support/cli.js';
+import { sendJson, startLoopback } from '../vendors/loopback.js';
+import { startOpenAi } from '../vendors/openai.js';
+import { echo, reminderChain } from '../vendors/scripts.js';
+import { EMULATORS, VENDORS } from './support.js';
+
+const { signal } = new AbortController();
+const byName = ({ components }) => Object.fromEntries(components.map((check) => [check.component, check]));
+
+async function modelChecks(env, model) {
+  const config = new Config({ VUELTA_HOME: tempFolder(), ...env }, {}, () => {}, false);
+  return byName(await healthCheck({ probes: () => modelProbes({ config, options: { model } }), signal }));
+}
+
+describe.each(VENDORS)('the probe of %s', (name) => {
+  const { keyName, urlName, modelId } = NAMES[name];
+  const component = `model (${name})`;
+
+  test('is ok once the vendor has confirmed the key and the model, and costs no tokens', async () => {
+    const vendor = await EMULATORS[name](echo);
+    expect((await modelChecks(vendor.env))[component]).toMatchObject({
+      status: 'ok',
+      detail: expect.stringContaining(modelId),
+    });
+    expect([vendor.connections(), vendor.requests]).toEqual([1, []]);
+  });
+
+  test('leaves an address alone when there is no key', async () => {
+    const vendor = await EMULATORS[name](echo);
+    expect((await modelChecks({ [urlName]: vendor.url }))[component]).toMatchObject({
+      status: 'not configured',
+      remedy: expect.stringContaining(`vuelta keys set ${keyName}`),
+    });
+    expect(vendor.connections()).toBe(0);
+  });
+
+  test.each([
+    ['a wrong key', { [keyName]: 'wrong-key-123' }, undefined, `check ${keyName}`],
+    ['no key, when it is the chosen model', { [keyName]: '', [urlName]: '' }, name, `keys set ${keyName}`],
+    ['a wrong model', {}, `${name}:nope`, /nope.*--model/],
+    ['a closed port', { [urlName]: 'http://127.0.0.1:9' }, undefined, urlName],
+  ])('fails on %s, with the remedy', async (_, env, model, message) => {
+    const vendor = await EMULATORS[name](echo);
+    const { status, detail, remedy } = (await modelChecks({ ...vendor.env, ...env }, model))[component];
+    expect(status).toBe('failed');
+    expect(`${detail} ${remedy}`).toMatch(message);
+  });
+
+  test.each(['<h1>Welcome</h1>', '{}'])('is not satisfied by a server that answers %s to everything', async (page) => {
+    const { url } = await startLoopback((_, response) => response.end(page));
+    expect((await modelChecks({ [keyName]: 'key', [urlName]: url }))[component].status).toBe('failed');
+  });
+});
+
+test('a retired model fails, and one that is about to be gives its date', async () => {
+  const { url } = await startLoopback(({ url }, response) =>
+    sendJson(response, 200, { id: 'claude', lifecycle: url.split('/').at(-1), retires_at: '2027-01-22' }),
+  );
+  const checkOf = async (id) =>
+    (await modelChecks({ ANTHROPIC_API_KEY: 'key', ANTHROPIC_BASE_URL: url }, `anthropic:${id}`))['model (anthropic)'];
+  expect(await checkOf('retired')).toMatchObject({ status: 'failed' });
+  expect(await checkOf('deprecated')).toMatchObject({ status: 'ok', detail: expect.stringContaining('2027-01-22') });
+});
+
+test('a server without a key is probed once it is chosen', async () => {
+  const { env } = await startOpenAi(echo, { key: null, models: ['qwen3:latest'] });
+  expect((await modelChecks({ ...env, VUELTA_MODEL: 'openai:qwen3' }))['model (openai)'].status).toBe('ok');
+});
+
+test('the local model is not ok for merely having its files', async () => {
+  const root = tempFolder();
+  const spec = `local:${join(root, 'tiny.gguf')}`;
+  writeFileSync(spec.slice(6), 'GGUF');
+  const check = async () => (await modelChecks({ VUELTA_DOWNLOADS: root }, spec))['model (local)'];
+  expect(await check()).toMatchObject({ status: 'not configured', detail: 'not downloaded' });
+  mkdirSync(runtimeFolder(root, localChoice('').needs.runtime), { recursive: true });
+  expect(await check()).toMatchObject({ status: 'failed', detail: expect.stringMatching(/did not start.*reinstall/) });
+});
+
+test('a probe that hangs fails at its time-out, and holds up no other', async () => {
+  const probes = () => [
+    { component: 'silent', timeoutMs: 20, run: () => new Promise(() => {}) },
+    { component: 'fine', run: async () => ({ status: 'ok', detail: '' }) },
+  ];
+  expect(await healthCheck({ probes, signal })).toMatchObject({
+    status: 'failed',
+    components: [
+      { status: 'failed', detail: 'No answer within 0.02 s.', remedy: expect.any(String) },
+      { status: 'ok', ms: expect.any(Number) },
+    ],
+  });
+});
+
+describe('the command', () => {
+  test('prints a row for each component, exits 1 on a failure, and never shows a key', async () => {
+    const { env } = await EMULATORS.anthropic(echo);
+    const { status, stdout } = await newUser({ ...env, ANTHROPIC_API_KEY: 'sk-ant-wrong-123' }).run(['doctor']);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/^model \(anthropic\) +failed +[\d,]+ ms +.*rejected the key/m);
+    expect(stdout).toMatch(/^model \(gemini\) +not configured .*\n +Run "vuelta keys set GEMINI_API_KEY"/m);
+    expect(stdout).toMatch(/^database +ok /m);
+    expect(stdout).not.toContain('sk-ant-wrong-123');
+  });
+
+  test('health_check gives a model the same findings', async () => {
+    const { env } = await EMULATORS.gemini(echo);
+    expect(byName(await newUser(env).json(['tool', 'health_check']))).toMatchObject({
+      'model (gemini)': { status: 'ok', ms: expect.any(Number) },
+      'model (local)': { status: 'not configured' },
+      database: { status: 'ok' },
+    });
+  });
+
+  test('--live runs a chain on each vendor, fails the one that calls no tool, and stores nothing', async () => {
+    const chain = (view) => (view.step < 3 ? reminderChain(view) : { text: view.results[1].datetime });
+    const vendors = [await EMULATORS.anthropic(chain), await EMULATORS.gemini(chain), await EMULATORS.openai(echo)];
+    const user = newUser(Object.assign({}, ...vendors.map(({ env }) => env)));
+    const { status, stdout } = await user.run(['doctor', '--live', '--json']);
+    const ran = { status: 'ok', detail: expect.stringContaining('get_current_datetime → add_duration_to_datetime') };
+    expect(status).toBe(1);
+    expect(byName(JSON.parse(stdout))).toMatchObject({
+      'tool chain (anthropic)': ran,
+      'tool chain (gemini)': ran,
+      'tool chain (openai)': { status: 'failed', detail: expect.stringContaining('ran no tool') },
+    });
+    expect(await user.json(['history', '--json'])).toEqual([]);
+  });
+
+  test('--live fails when there is no model to run it on', async () => {
+    const { status, stdout } = await newUser().run(['doctor', '--live']);
+    expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining('no working model') });
+  });
+});

@@ -1,0 +1,174 @@
+/** The habits of servers that are compatible with OpenAI's API, more or less. */
+import { describe, expect, test } from 'vitest';
+import { textIn } from '../../src/core/messages.ts';
+import { testTool } from '../support/context.js';
+import { sendJson, startLoopback } from '../vendors/loopback.js';
+import { startOpenAi } from '../vendors/openai.js';
+import { echo } from '../vendors/scripts.js';
+import { chatWith, weatherIn } from './support.js';
+
+const LIMA = '{"city":"Lima"}';
+const QUITO = '{"city":"Quito"}';
+const piece = (fields, name, json) => ({ tool_calls: [{ ...fields, function: { name, arguments: json } }] });
+const written = (json) => `{"name": "weather", "arguments": ${json}}`;
+
+describe('streamed calls', () => {
+  test.each([
+    [
+      'all have index 0',
+      [piece({ index: 0, id: 'a' }, 'weather', LIMA), piece({ index: 0, id: 'b' }, 'weather', QUITO)],
+    ],
+    [
+      'have no index',
+      [
+        piece({ id: 'a' }, 'weather', '{"city":'),
+        piece({}, undefined, '"Lima"}'),
+        piece({ id: 'b' }, 'weather', QUITO),
+      ],
+    ],
+    ['have empty ids', [piece({ index: 0, id: '' }, 'weather', LIMA), piece({ index: 1, id: null }, 'weather', QUITO)]],
+    ['have neither index nor id', [piece({}, 'weather', LIMA), piece({}, 'weather', QUITO)]],
+    [
+      'carry objects as arguments',
+      [piece({ index: 0 }, 'weather', { city: 'Lima' }), piece({ index: 1 }, 'weather', { city: 'Quito' })],
+    ],
+    [
+      'are interleaved, and repeat their name',
+      [
+        piece({ index: 0, id: 'a' }, 'weather', '{"city":'),
+        piece({ index: 1, id: 'b' }, 'weather', '{"city":'),
+        piece({ index: 0 }, 'weather', '"Lima"}'),
+        piece({ index: 1 }, 'weather', '"Quito"}'),
+      ],
+    ],
+  ])('are told apart and run when they %s, though the finish reason is "stop"', async (_, deltas) => {
+    const { turn, ran } = await chatWith('openai', [{ deltas, stop: 'stop' }, echo]);
+    expect(await turn()).toMatchObject({ reason: 'end_turn', steps: 2 });
+    expect(ran).toEqual(['Lima', 'Quito']);
+  });
+
+  test('that are announced but missing leave the text as the final answer', async () => {
+    const { turn } = await chatWith('openai', [{ text: 'Hola', stop: 'tool_calls' }]);
+    expect(await turn()).toMatchObject({ reason: 'end_turn', steps: 1 });
+  });
+
+  test('with broken JSON are not run, and go back as valid JSON with the problem in the result', async () => {
+    const { turn, ran, lastRequest } = await chatWith('openai', [
+      { calls: [{ name: 'weather', json: '{"city":"Li' }] },
+      echo,
+    ]);
+    expect(await turn()).toMatchObject({ reason: 'end_turn' });
+    expect(ran).toEqual([]);
+    expect(lastRequest().messages.slice(-2)).toMatchObject([
+      { tool_calls: [{ function: { arguments: '{}' } }] },
+      { content: expect.stringContaining('not valid JSON') },
+    ]);
+  });
+});
+
+describe('a call written as text', () => {
+  test.each([
+    [written(LIMA), ['Lima']],
+    [`<tool_call>\n${written(LIMA)}\n</tool_call>\n<tool_call>${written(QUITO)}</tool_call>`, ['Lima', 'Quito']],
+    [`<tool_call>[${written(LIMA)}, ${written(QUITO)}]</tool_call>`, ['Lima', 'Quito']],
+    [`{"name": "weather", "parameters": ${LIMA}}`, ['Lima']],
+    [`\`\`\`json\n${written(LIMA)}\n\`\`\``, ['Lima']],
+  ])('is run and never shown when it is the whole reply: %j', async (text, cities) => {
+    const { turn, ran, shown } = await chatWith('openai', [{ text: [...text] }, { text: 'Ya.' }]);
+    await turn();
+    expect([ran, shown()]).toEqual([cities, 'Ya.']);
+  });
+
+  test.each([
+    `You would write ${written(LIMA)}`,
+    `${written(LIMA)} is how a call looks.`,
+    '{"name": "rockets", "arguments": {}}',
+    '{"name": "weather", "description": "A tool", "parameters": {}}',
+    '```json\n{"city": "Lima"}\n```',
+  ])('stays text otherwise: %j', async (text) => {
+    const { turn, ran, shown } = await chatWith('openai', [{ text: [...text] }]);
+    await turn();
+    expect([ran, shown()]).toEqual([[], text]);
+  });
+});
+
+describe('reasoning', () => {
+  test('in tags is neither shown nor stored as the answer', async () => {
+    const { turn, shown, messages } = await chatWith('openai', [{ text: ['<thi', 'nk>veamos</think>\n\nHola'] }]);
+    await turn();
+    expect([shown('thinking'), shown(), textIn(messages[1].content)]).toEqual(['veamos', 'Hola', 'Hola']);
+  });
+
+  test('behind a call goes back in the field that it came in', async () => {
+    const { turn, lastRequest } = await chatWith('openai', [{ thinking: 'veamos', ...weatherIn('Lima') }, echo]);
+    await turn();
+    expect(lastRequest().messages[2]).toMatchObject({ role: 'assistant', reasoning_content: 'veamos' });
+  });
+
+  test('is switched off for a model that takes tools only so', async () => {
+    const { turn } = await chatWith('openai:gpt-5.6', echo);
+    expect(await turn()).toMatchObject({ reason: 'end_turn' });
+  });
+});
+
+describe("a server of the user's own", () => {
+  const server = { key: null, models: ['nomic-embed-text', 'qwen3:4b'] };
+
+  test('needs no key, no /v1 and no model name', async () => {
+    const { url, requests } = await startOpenAi(echo, server);
+    const { turn } = await chatWith('openai', echo, { server, env: { OPENAI_BASE_URL: url } });
+    await turn();
+    expect(requests).toMatchObject([{ model: 'qwen3:4b' }]);
+  });
+
+  test('may leave out the end marker and hold the connection', async () => {
+    const { turn } = await chatWith('openai', [{ text: 'Hola', noEndMarker: true, fault: { holdOpen: true } }]);
+    expect(await turn()).toMatchObject({ reason: 'end_turn', usage: { output_tokens: 10 } });
+  });
+
+  test('may answer with one body where a stream was asked for', async () => {
+    const choices = [{ message: { content: 'Hola' }, finish_reason: 'stop' }];
+    const { url } = await startLoopback((_, response) => sendJson(response, 200, { choices }));
+    const { turn, shown } = await chatWith('openai:any', echo, { env: { OPENAI_BASE_URL: url } });
+    await turn();
+    expect(shown()).toBe('Hola');
+  });
+
+  test('that is slow to send its headers is reported as slow, not as unreachable', async () => {
+    const { url } = await startLoopback(() => {});
+    const env = { OPENAI_BASE_URL: url, VUELTA_STALL_TIMEOUT: '0.02' };
+    const { turn, problem } = await chatWith('openai:any', echo, { env });
+    await turn();
+    expect(problem()).toContain('If it is only slow');
+  });
+
+  test('that is a web page is not taken for a model', async () => {
+    const { url } = await startLoopback((_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html' }).end('<p>'),
+    );
+    const { turn, problem, eventsOf } = await chatWith('openai:any', echo, { env: { OPENAI_BASE_URL: url } });
+    await turn();
+    expect(problem()).toMatch(/web page.*OPENAI_BASE_URL/);
+    expect(eventsOf('retry')).toEqual([]);
+  });
+
+  test('whose model takes no tools says so', async () => {
+    const { turn, problem } = await chatWith('openai', [
+      { fault: { status: 400, message: 'gemma does not support tools' } },
+    ]);
+    await turn();
+    expect(problem()).toContain('cannot call tools');
+  });
+
+  test.each([
+    [4096, 1],
+    [5600, 0],
+  ])('that read %i tokens of 6,000 gets %i warnings about a cut prompt', async (promptTokens, warnings) => {
+    const extra = [testTool('long', () => '', { description: 'word '.repeat(4200) })];
+    const { turn, eventsOf } = await chatWith('openai', [{ text: 'Hola', promptTokens }], { extra });
+    await turn();
+    await turn();
+    expect(eventsOf('notice').filter(({ message }) => /4,096.*cut the prompt/.test(message))).toHaveLength(warnings);
+    expect(eventsOf('notice')).toHaveLength(warnings);
+  });
+});
