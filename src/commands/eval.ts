@@ -91,7 +91,10 @@ export async function evaluate(app: EvalApp, file?: string): Promise<number> {
   const runOne = await caseRunner(app, session, recordings);
 
   const runs: CaseResult[][][] = [];
-  for (const contender of contenders) if (!app.signal.aborted) runs.push(await runAll(app, cases, contender, runOne));
+  for (const contender of contenders) {
+    const results = app.signal.aborted ? [] : await runAll(app, cases, contender, runOne);
+    if (results.length > 0 || runs.length === 0) runs.push(results);
+  }
   const summaries = runs.map((results, n) => summarise(contenders[n]?.label ?? '', results));
   const [first, second] = summaries;
   const changed = runs[0] && runs[1] && changesBetween(runs[0], runs[1]);
