@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { stopwatch, TimeoutError, withTimeout } from '../core/async.ts';
 import type { ToolContext } from '../core/context.ts';
 import { messageOf } from '../core/errors.ts';
@@ -34,5 +35,7 @@ export const healthOf = (components: Check[]): Health => ({
 /** The probes run together, so the slowest one sets the wait. */
 export async function healthCheck({ probes, signal }: Pick<ToolContext, 'probes' | 'signal'>): Promise<Health> {
   if (!probes) throw new Error('There is nothing to probe here: only the vuelta command knows its components.');
+  // Each probe listens to it, and Node warns of more than ten.
+  setMaxListeners(0, signal);
   return healthOf(await Promise.all((await probes()).map((probe) => runProbe(probe, signal))));
 }

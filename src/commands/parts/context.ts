@@ -46,7 +46,7 @@ export function contextFactory(
     redact: config.redact,
     reminders: lazily(() => openReminders(app)),
     catalog: lazily(() => openCatalog(app)),
-    probes: async () => (await import('./health.ts')).allProbes(app),
+    probes: async () => (await import('./health.ts')).allProbes(app, { withDevices: false }),
   };
   return (signal) => ({ ...shared, tools: toolbox.offered(), timezone: config.timezone, signal });
 }

@@ -3,6 +3,7 @@ import type { Finding, Probe } from '../../core/health.ts';
 import type { App } from './app.ts';
 import { catalogProbes } from './catalog-health.ts';
 import { modelProbes } from './model-health.ts';
+import { voiceProbes } from './voice-health.ts';
 
 async function probeDatabase(app: App): Promise<Finding> {
   const database = await app.database();
@@ -19,6 +20,12 @@ async function probeDatabase(app: App): Promise<Finding> {
   return { status: 'ok', detail: `${database.path} is intact and writable` };
 }
 
-export function allProbes(app: App): Probe[] {
-  return [...modelProbes(app), { component: 'database', run: () => probeDatabase(app) }, ...catalogProbes(app)];
+/** Only the user may have the microphone opened, so `health_check` leaves the devices out. */
+export function allProbes(app: App, { withDevices = true } = {}): Probe[] {
+  return [
+    ...modelProbes(app),
+    { component: 'database', run: () => probeDatabase(app) },
+    ...catalogProbes(app),
+    ...voiceProbes(app, withDevices),
+  ];
 }
