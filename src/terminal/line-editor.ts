@@ -115,6 +115,8 @@ export class LineEditor {
       return use();
     } finally {
       this.#capture(true);
+      // Whatever had the keyboard may have paused it.
+      process.stdin.resume();
     }
   }
 
