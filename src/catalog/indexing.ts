@@ -24,15 +24,18 @@ const PASSAGE_WEIGHTS = [2, 1];
 
 export function partsOf({ about, services }: Contents, passages: Passage[]): Part[] {
   const analyzer = new Analyzer(rulesFor(about.language));
-  const passageTerms = passages.map(({ title, body }) => [analyzer.terms(title), analyzer.terms(body)]);
+  // Titles and standard wording come up again and again.
+  const known = new Map<string, string[]>();
+  const termsOf = (text: string) => known.get(text) ?? known.set(text, analyzer.terms(text)).get(text) ?? [];
+  const passageTerms = passages.map(({ title, body }) => [termsOf(title), termsOf(body)]);
   const details = services.map((): string[][] => []);
   for (const [at, { owner, type }] of passages.entries()) {
     const [title = [], body = []] = passageTerms[at] ?? [];
     details[owner]?.push(body, type === 'pregunta_respuesta' ? title : []);
   }
   const serviceTerms = services.map(({ name, keywords = [], acronym, description = '' }, at) => [
-    ...[name, [...keywords, acronym].join(' '), description].map((text) => analyzer.terms(text)),
-    details[at]?.flat() ?? [],
+    ...[name, [...keywords, acronym].join(' '), description].map(termsOf),
+    ([] as string[]).concat(...(details[at] ?? [])),
   ]);
 
   const outline: Outline = {

@@ -27,38 +27,42 @@ async function writeVectors(
   store: CatalogStore,
   draft: number,
   meanings: MeaningText[],
-  how: Saving & { embedder: Embedder },
+  embedder: Embedder,
+  how: Saving,
 ) {
-  const { embedder, signal, progress } = how;
   const texts = new Map(meanings.map(({ hash, text }) => [hash, text]));
-  // The same name may now stand for another model, as on a local server, so one text is always embedded.
-  const [[firstHash, firstText] = ['', '']] = texts;
-  const [first = new Float32Array()] = await embedder.embed([firstText], 'document', signal);
-  const kept = new Map<string, Float32Array>();
-  for (const id of store.embeddedWith(embedder.name))
-    for (const [hash, vector] of store.vectors(id))
-      if (texts.has(hash) && vector.length === first.length) kept.set(hash, vector);
-  const reused = kept.size;
-  await store.write(draft, [...kept.set(firstHash, first)].map(vectorPart), signal);
+  const earlier = store.embeddedWith(embedder.name).flatMap((id) => [...store.vectors(id)]);
+  const kept = new Map(earlier.filter(([hash]) => texts.has(hash)));
+  const missing = [...texts.keys()].filter((hash) => !kept.has(hash));
+  let dimensions: number | undefined;
 
-  const missing = [...texts].filter(([hash]) => !kept.has(hash));
-  for (let from = 0; from < missing.length; from += embedder.batchSize) {
-    progress?.(from, missing.length);
-    const batch = missing.slice(from, from + embedder.batchSize);
-    const vectors = await embedder.embed(
-      batch.map(([, text]) => text),
-      'document',
-      signal,
-    );
-    if (vectors.some(({ length }) => length !== first.length))
-      throw new Error(`The embedder ${embedder.name} changed the size of its vectors midway. Run the import again.`);
-    await store.write(
-      draft,
-      vectors.map((vector, at) => vectorPart([batch[at]?.[0] ?? '', vector])),
-      signal,
-    );
+  async function embed(hashes: string[]): Promise<void> {
+    for (let from = 0; from < hashes.length; from += embedder.batchSize) {
+      how.progress?.(from, hashes.length);
+      const batch = hashes.slice(from, from + embedder.batchSize);
+      const vectors = await embedder.embed(
+        batch.map((hash) => texts.get(hash) ?? ''),
+        'document',
+        how.signal,
+      );
+      dimensions ??= vectors[0]?.length;
+      if (vectors.some(({ length }) => length !== dimensions))
+        throw new Error(`The embedder ${embedder.name} changed the size of its vectors midway. Run the import again.`);
+      await store.write(
+        draft,
+        vectors.map((vector, at) => vectorPart([batch[at] ?? '', vector])),
+        how.signal,
+      );
+    }
   }
-  return { dimensions: first.length, embedded: texts.size - reused, reused };
+
+  await embed(missing);
+  // On a server of one's own, a name may have come to stand for another model.
+  dimensions ??= [...kept.values()].at(-1)?.length;
+  const reusable = [...kept].filter(([, { length }]) => length === dimensions);
+  await embed([...kept].flatMap(([hash, { length }]) => (length === dimensions ? [] : hash)));
+  await store.write(draft, reusable.map(vectorPart), how.signal);
+  return { dimensions: dimensions ?? null, embedded: texts.size - reusable.length, reused: reusable.length };
 }
 
 export async function saveCatalog(store: CatalogStore, contents: Contents, how: Saving): Promise<Saved> {
@@ -69,10 +73,9 @@ export async function saveCatalog(store: CatalogStore, contents: Contents, how: 
   const draft = store.startDraft({ name, about, ...counts, embedder: embedder?.name ?? null });
 
   const meanings = embedder ? meaningsOf(services, passages) : [];
-  const { dimensions, ...vectors } =
-    embedder && meanings.length > 0
-      ? await writeVectors(store, draft, meanings, { ...how, embedder })
-      : { dimensions: null, embedded: 0, reused: 0 };
+  const { dimensions, ...vectors } = embedder
+    ? await writeVectors(store, draft, meanings, embedder, how)
+    : { dimensions: null, embedded: 0, reused: 0 };
   const places = JSON.stringify(meanings.map(({ text: _, ...meaning }) => meaning));
   await store.write(draft, [...partsOf(contents, passages), ['whole', 'meanings', places]], signal);
   store.publish(draft, name, dimensions);

@@ -29,6 +29,7 @@ type Importing = App<{
   name?: string;
   embedder?: string;
   source?: string;
+  date?: string;
   helpLine?: string;
   country?: string;
   map?: string[];
@@ -45,6 +46,11 @@ interface Origin {
 }
 
 const LONGEST_NAME = 100;
+
+const isoDate: formats.Format<string> = {
+  expected: 'a date such as 2027-03-10',
+  parse: (day) => (formats.instant.parse(`${day}T00:00Z`) === undefined ? undefined : day),
+};
 
 function option<Value>(flag: string, text: string | undefined, format: formats.Format<Value>): Value | undefined {
   const value = text === undefined ? undefined : format.parse(text.trim());
@@ -86,7 +92,13 @@ async function importFrom(app: Importing, origin: Origin): Promise<void> {
   const name = nameFor(app, origin.defaultName);
   const map = parseColumnMap(options.map ?? []);
   const language = option('--lang', options.lang, formats.language);
-  const given = { source: options.source, help_line: options.helpLine, country: options.country, language };
+  const given = {
+    source: options.source,
+    date: option('--date', options.date, isoDate),
+    help_line: options.helpLine,
+    country: options.country,
+    language,
+  };
   const store = await openCatalogStore(app);
   const chosen = await embedderFor(app, store, name);
 

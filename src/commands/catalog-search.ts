@@ -36,7 +36,7 @@ export async function search(app: App<{ institution?: string; limit?: number }>,
     );
   const rows = found.hits.map((hit) => [
     ...('id' in hit
-      ? [hit.id, oneLine(hit.name, 80), paint.dim(oneLine(hit.institution ?? '', 40))]
+      ? [hit.id, oneLine(hit.name, 80), oneLine(hit.institution ?? '', 40)]
       : [oneLine(hit.source, 40), oneLine(hit.text, 160)]),
     hit.weak ? WEAK : '',
   ]);

@@ -31,6 +31,8 @@ const COLUMNS = 'id, name, about, services, documents, embedder, dimensions, sta
 
 const editionFrom = (row: Row): Edition => ({ ...row, about: JSON.parse(row.about) });
 
+const bytesOf = ({ buffer, byteOffset, byteLength }: Float32Array) => new Uint8Array(buffer, byteOffset, byteLength);
+
 /** A waiting process only polls for the lock, so it needs a gap between two of our transactions. */
 const letOthersWrite = (signal?: AbortSignal) => sleep(5, undefined, { signal });
 
@@ -99,13 +101,16 @@ export class CatalogStore {
 
   async write(id: number, parts: Part[], signal: AbortSignal): Promise<void> {
     for (let from = 0; from < parts.length; from += ROWS_PER_TRANSACTION) {
-      this.#database.transaction(() => {
-        for (const [kind, key, value] of parts.slice(from, from + ROWS_PER_TRANSACTION)) {
-          const stored =
-            typeof value === 'string' ? value : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-          this.#database.run('INSERT OR REPLACE INTO catalog_parts VALUES (?, ?, ?, ?)', id, kind, key, stored);
-        }
-      });
+      const rows = parts.slice(from, from + ROWS_PER_TRANSACTION);
+      const values = rows.flatMap(([kind, key, value]) => [
+        id,
+        kind,
+        key,
+        typeof value === 'string' ? value : bytesOf(value),
+      ]);
+      const sql = `INSERT OR REPLACE INTO catalog_parts VALUES ${rows.map(() => '(?, ?, ?, ?)').join()}`;
+      // Publishing flushes all that came before it.
+      this.#database.unflushed(() => this.#database.run(sql, ...values));
       await letOthersWrite(signal);
     }
   }

@@ -2,17 +2,18 @@
 import { UsageError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import type { Question } from '../../core/service.ts';
-import { oneLine } from '../../core/text.ts';
+import { grouped, oneLine } from '../../core/text.ts';
 import { Fields, flattened, questionFrom, type Reading, serviceFrom } from './any-record.ts';
 import { type ColumnMap, type Field, recognise } from './columns.ts';
 import { dateOrderOf } from './dates.ts';
 import { decimalMarkOf } from './prices.ts';
 import type { ServiceList } from './service-list.ts';
-import type { Report, Table } from './table.ts';
+import type { Remark, Report, Table } from './table.ts';
 import { objectsIn, textOf } from './values.ts';
 
 export class UnrecognisedTable extends UsageError {}
 
+const LIKE_REMARKS = 5;
 const TOTAL_ROW = /^(sub)?total(es| general| geral)?\W*\d*$/i;
 
 function readerOf(map: ColumnMap): Reading['fieldsOf'] {
@@ -47,6 +48,7 @@ export function readAnyTable({ file, rows }: Table, map: ColumnMap, list: Servic
   const mark = decimalMarkOf(all.flatMap((fields) => fields.values('cost')));
   const order = dateOrderOf(all.flatMap((fields) => fields.values('updated')));
   const questions: Question[] = [];
+  const invalid = new Map<Field, Remark[]>();
   for (const [at, record] of records.entries()) {
     const where = { file, place: rows[at]?.place };
     const doubt = (cause: string) => report.warnings.push({ ...where, cause });
@@ -58,14 +60,22 @@ export function readAnyTable({ file, rows }: Table, map: ColumnMap, list: Servic
       report.skipped.push({ ...where, cause: has('name') ? 'it has no name' : 'it lacks a question or an answer' });
     else if (TOTAL_ROW.test(name)) report.skipped.push({ ...where, cause: 'it is a row of totals' });
     else {
-      const service = serviceFrom(fields, fields.line('id') ?? '', name);
+      const service = serviceFrom(fields, fields.line('id')?.replace(/^(\d+)\.0$/, '$1') ?? '', name);
       list.add(service, where);
       const read = { url: service.channels, phone: service.contact?.phones, email: service.contact?.emails };
       for (const field of ['url', 'phone', 'email'] as const) {
         const written = objectsIn(fields.values(field).flat()).length === 0 && textOf(fields.values(field));
-        if (written && !read[field]) doubt(`"${oneLine(written, 40)}" is not a valid ${field}, so it is left out`);
+        if (!written || read[field]) continue;
+        const remarks = invalid.get(field) ?? invalid.set(field, []).get(field);
+        remarks?.push({ ...where, cause: `"${oneLine(written, 40)}" is not a valid ${field}, so it is left out` });
       }
     }
+  }
+  // When a whole column is not what its name says, once is enough.
+  for (const [first, ...rest] of invalid.values()) {
+    if (first && rest.length >= LIKE_REMARKS)
+      report.warnings.push({ ...first, cause: `${first.cause}, as are ${grouped(rest.length)} more like it` });
+    else if (first) report.warnings.push(first, ...rest);
   }
   return questions;
 }

@@ -49,7 +49,7 @@ const OF_MANY_COLUMNS: Field[] = ['keywords', 'requirements', 'steps', 'notes', 
 const LINKS = /^(de|del|la|el|los|las|a|al|en|do|da|dos|das|of|the|at|e)$/;
 const OF_THE_SERVICE = /^(servicio|servico|service|tramite|procedimiento|procedure|oficial|official)$/;
 
-const singular = (word: string) => word.replace(/(?<=[^o]on|ion|dad|gar|[^aeiou]al)es$|(?<=..[^s])s$/, '');
+const singular = (word: string) => word.replace(/(?<=ion|dad|gar|[^aeiou]al)es$|(?<=..[^s])s$/, '');
 const wordsIn = (header: string) =>
   wordsOf(header.replace(/\(.*\)/, '').replace(/(\p{Ll})(\p{Lu}\p{Ll}|ID\b|URL\b)/gu, '$1 $2'))
     .filter((word) => !LINKS.test(word))

@@ -18,6 +18,10 @@ export function dateOf(value: unknown, order?: DateOrder, doubt?: (cause: string
   const [, year, month, day] = /^(\d{4})[/.-](\d\d?)[/.-](\d\d?)(?!\d)/.exec(text ?? '') ?? [];
   if (year) return iso(year, month, day);
 
+  // A spreadsheet's date cell that lost its format: days since 1900.
+  if (/^[3-5]\d{4}$/.test(text ?? ''))
+    return new Date(Date.UTC(1899, 11, 30 + Number(text))).toISOString().slice(0, 10);
+
   const [, first, second, last] = NUMERIC.exec(text ?? '') ?? [];
   if (!last) return text;
   const known = Number(first) === Number(second) ? 'day first' : (dateOrderOf([text]) ?? order);

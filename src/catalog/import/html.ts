@@ -1,4 +1,5 @@
 /** HTML as plain text: one line for each block, entities decoded, and a link's address after its words. */
+import { stripVTControlCharacters } from 'node:util';
 import { Parser } from 'htmlparser2';
 
 const BLOCKS =
@@ -11,6 +12,9 @@ const IS_HIDDEN = new RegExp(`^(${HIDDEN})$`);
 /** Only real tags count, so that "edad < 18" and "<su nombre>" stay as they are. */
 const HAS_TAG = new RegExp(`</?(${BLOCKS}|${HIDDEN}|${INLINE})(\\s[^<>]*)?/?>|<!--|<\\w+\\s+\\w+=[^<>]*>`, 'i');
 const HAS_BLOCK = new RegExp(`<(${BLOCKS})\\b`, 'i');
+
+/** Most cells need nothing done to them. */
+const PLAIN_LINE = /^(?! )(?!.* {2})[ -%'-;=-~¡-ÿ]{0,300}(?<! )$/;
 
 export interface HtmlOptions {
   /** What a link that starts with a slash is relative to. */
@@ -78,7 +82,8 @@ function tidyLines(text: string): string {
 
 /** A cell or field as plain text, whether it held HTML, escaped HTML or neither. */
 export function plainText(value: string, options?: HtmlOptions): string {
-  let text = value;
+  if (PLAIN_LINE.test(value)) return value;
+  let text = stripVTControlCharacters(value);
   for (let pass = 0; pass < 3 && (HAS_TAG.test(text) || /&(#\w+|[a-z]+\d*);/i.test(text)); pass++)
     text = htmlToText(HAS_TAG.test(text) ? text : text.replaceAll('<', '&lt;'), options);
   return tidyLines(text).normalize('NFC');

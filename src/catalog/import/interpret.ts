@@ -1,10 +1,11 @@
 /** Makes one catalogue out of the tables and documents that were read. */
 import { UsageError } from '../../core/errors.ts';
 import type { About, Contents, Document, Question } from '../../core/service.ts';
+import { oneLine } from '../../core/text.ts';
 import { wordsOf } from '../text/fold.ts';
 import { type Language, STOP_WORDS } from '../text/stop-words.ts';
 import { questionsIn, readAnyTable, UnrecognisedTable } from './any-table.ts';
-import type { ColumnMap } from './columns.ts';
+import { type ColumnMap, keyOf } from './columns.ts';
 import { paragraphsOf } from './documents.ts';
 import { PUBLISHERS } from './publishers/publisher.ts';
 import { ServiceList } from './service-list.ts';
@@ -84,6 +85,12 @@ export function interpret({ tables, documents }: Sources, how: Interpretation, r
       refusals.push(error);
       report.skipped.push({ file: table.file, cause: "no column holds a service's name" });
     }
+  }
+  const headers = new Set(report.files.flatMap(({ columns = {} }) => Object.keys(columns).map(keyOf)));
+  const unknown = [...how.map.keys()].find((header) => !headers.has(header));
+  if (unknown !== undefined && refusals.length === 0) {
+    const there = oneLine([...headers].join(', '), 400) || "none, since a publisher's format has its own reader";
+    throw new UsageError(`--map: no file has a column "${unknown}". The columns are: ${there}.`);
   }
   for (const { file, envelope = {} } of tables) {
     const header = objectIn(envelope.catalog);

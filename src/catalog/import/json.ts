@@ -1,6 +1,7 @@
 /** JSON and JSON Lines files. */
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import { oneLine } from '../../core/text.ts';
 import { recognise } from './columns.ts';
 import type { Report, Row, Table } from './table.ts';
 
@@ -37,12 +38,17 @@ function rowsFrom(file: string, records: [place: string, value: unknown][], repo
   });
 }
 
-function parsed(text: string): { value: unknown } | { problem: string } {
+/** A string, or else what JSON forbids and people write anyway: a last comma, a comment, a code fence, NaN. */
+const LOOSE =
+  /("[^"\\\n]*(?:\\.[^"\\\n]*)*")|,(?=\s*(?:[\]}]|$(?![\s\S])))|^[ \t]*(?:\/\/|```).*|(-?\b(?:NaN|Infinity)\b)/gm;
+const strict = (text: string) => text.replace(LOOSE, (_, string, number) => string ?? (number ? 'null' : ''));
+
+function parsed(text: string, isMended = false): { value: unknown } | { problem: string } {
   try {
     const value: unknown = JSON.parse(text);
     return isTooDeep(value) ? { problem: `it is nested more than ${DEEPEST} levels deep` } : { value };
   } catch (error) {
-    return { problem: messageOf(error) };
+    return isMended ? { problem: oneLine(messageOf(error), 160) } : parsed(strict(text), true);
   }
 }
 
@@ -57,7 +63,9 @@ export function readJson(file: string, text: string, report: Report): Table {
     const envelope = isJsonObject(whole.value) ? whole.value : undefined;
     return { ...tableOfRecords(file, recordsIn(whole.value), report), envelope };
   }
-  const lines = text.split('\n').flatMap((line, at) => (line.trim() ? [{ place: `line ${at + 1}`, line }] : []));
+  const lines = text
+    .split('\n')
+    .flatMap((line, at) => (strict(line).trim() ? [{ place: `line ${at + 1}`, line }] : []));
   const isLines = /\.(jsonl|ndjson)$/i.test(file) || 'value' in parsed(lines[0]?.line ?? '');
   if (!isLines) {
     const [, position] = /position (\d+)/.exec(whole.problem) ?? [];

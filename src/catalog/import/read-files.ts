@@ -13,6 +13,8 @@ import type { Report } from './table.ts';
 export const MAX_MEGABYTES = 200;
 /** A workbook is compressed, and many times larger once opened. */
 const MAX_WORKBOOK_MEGABYTES = 30;
+/** More than this near its start, and a file is not text. */
+const STRAY_NULS = 2;
 const TABLE_FILE = /\.(csv|tsv|tab|xlsx|json|jsonl|ndjson)$/i;
 const KINDS = 'CSV, TSV, XLSX, JSON, JSON Lines, Markdown, text or HTML';
 
@@ -60,7 +62,7 @@ async function readFile({ path, source, inFolder }: Found, map: ColumnMap, repor
     return;
   }
   const text = decodeText(bytes);
-  if (signature === '%PDF' || text.slice(0, 4000).includes('\0')) {
+  if (signature === '%PDF' || text.slice(0, 4000).split('\0').length > STRAY_NULS + 1) {
     if (!inFolder) throw new UsageError(`${path} is not a text file or an .xlsx workbook. Save it as ${KINDS}.`);
     report.skipped.push({ file: path, cause: 'it is not text' });
   } else if (/\.(json|jsonl|ndjson)$/i.test(path) || (!DOCUMENT_FILE.test(path) && /^\s*(\{\s*"|\[\s*\{)/.test(text))) {

@@ -31,19 +31,20 @@ export function byMeaningOf(store: CatalogStore, edition: Edition, sources: Mean
   const shelved = wanted === 'none' ? undefined : shelvedOf(store, edition);
   if (!shelved) return undefined;
   const { embedder, dimensions, meanings, entries, vectors } = shelved;
-  const mismatch = (other: string, remedy = '') =>
+  const mismatch = (other: string, remedy: string) =>
     new EmbedderMismatch(
-      `The catalogue "${edition.name}" was indexed with ${embedder} (${dimensions} dimensions), and ${other}. Import it again${remedy}.`,
+      `The catalogue "${edition.name}" was indexed with ${embedder} (${dimensions} dimensions), and ${other}. ${remedy}.`,
     );
   let index: VectorIndex | undefined;
 
   return async (query, filter, signal) => {
     if (wanted && wanted !== embedder)
-      throw mismatch(`VUELTA_EMBEDDER asks for ${wanted}`, ', or unset VUELTA_EMBEDDER');
+      throw mismatch(`VUELTA_EMBEDDER asks for ${wanted}`, 'Import it again, or unset VUELTA_EMBEDDER');
     const text = forEmbedding(cut(query, QUERY_CHARACTERS));
     if (!/[\p{L}\p{N}]/u.test(text)) return [];
     const [vector] = await (await openEmbedder(embedder)).embed([text], 'query', signal);
-    if (vector?.length !== dimensions) throw mismatch(`that now gives ${vector?.length}`);
+    if (vector?.length !== dimensions)
+      throw mismatch(`that now gives ${vector?.length}`, 'Remove it, and import it again');
     index ??= (await openChroma?.())?.index(shelved) ?? embeddedIndex(entries, vectors());
     const nearest = await index.nearest(vector, NEIGHBOURS, filter, signal);
     return nearest.map(([at, similarity]) => ({ ...(meanings[at] as Meaning), similarity }));

@@ -18,7 +18,7 @@ export function fuse(
   nearest: { similarity: number }[],
 ): Fused {
   if (nearest.length === 0) return { scores, isWeak: (at) => (coverage[at] ?? 0) < ENOUGH_COVERAGE };
-  const floor = nearest.at(-1)?.similarity ?? 0;
+  const floor = 0.95 * (nearest.at(-1)?.similarity ?? 0);
   const [topScore, topSimilarity] = [highest(scores) || 1, highest(similarities)];
   const closeness = (at: number) => Math.max(0, (similarities[at] ?? 0) - floor) / (topSimilarity - floor || 1);
   return {

@@ -30,9 +30,11 @@ export class KeywordSearch {
   score(query: string, kind: TermKind, total: number, allowed: (entry: number) => boolean): KeywordScores {
     const scores = new Float32Array(total);
     const coverage = new Float32Array(total);
-    const words = new Map(this.#analyzer.words(query).map((word) => [this.#analyzer.stem(word), word]));
+    const words = new Map(
+      this.#rejoined(this.#analyzer.words(query), kind).map((word) => [this.#analyzer.stem(word), word]),
+    );
     let asked = 0;
-    for (const word of [...words.values()].slice(0, MAX_QUERY_WORDS)) {
+    for (const word of words.values()) {
       const readings = this.#readings(word, kind);
       const worth = rarity((readings[0]?.postings.length ?? 0) / 2, total);
       asked += worth;
@@ -51,7 +53,22 @@ export class KeywordSearch {
         coverage[entry] = (coverage[entry] ?? 0) + worth;
       }
     }
-    return { scores, coverage: coverage.map((covered) => covered && covered / asked) };
+    return {
+      scores: scores.map((score) => score && score / asked),
+      coverage: coverage.map((covered) => covered && covered / asked),
+    };
+  }
+
+  /** A word that was typed or heard in two pieces, such as "auto escuela", where a piece is unknown and the whole is not. */
+  #rejoined(words: string[], kind: TermKind): string[] {
+    const isKnown = (word: string) => this.#parts.numbers(kind, this.#analyzer.stem(word)) !== undefined;
+    const kept: string[] = [];
+    for (const word of words.slice(0, MAX_QUERY_WORDS)) {
+      const last = kept.at(-1);
+      const isPiece = last !== undefined && isKnown(last + word) && !(isKnown(last) && isKnown(word));
+      kept.push(isPiece ? kept.pop() + word : word);
+    }
+    return kept;
   }
 
   /** The terms of the index that a word may stand for, the likeliest first. */

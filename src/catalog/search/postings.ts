@@ -11,19 +11,19 @@ export function postingsOf(entries: string[][][], weights: number[]): Map<string
   });
   const postings = new Map<string, number[]>();
   for (const [position, fields] of entries.entries()) {
-    const frequencies = new Map<string, number>();
     for (const [field, terms] of fields.entries()) {
       const length = terms.length / (usualLengths[field] ?? 1);
       const each = (weights[field] ?? 1) / (1 - LENGTH_PENALTY + LENGTH_PENALTY * length);
-      for (const term of terms) frequencies.set(term, (frequencies.get(term) ?? 0) + each);
-    }
-    for (const [term, frequency] of frequencies) {
-      const list = postings.get(term) ?? [];
-      if (list.length === 0) postings.set(term, list);
-      list.push(position, frequency / (frequency + SATURATION));
+      for (const term of terms) {
+        const list = postings.get(term);
+        if (!list) postings.set(term, [position, each]);
+        else if (list[list.length - 2] !== position) list.push(position, each);
+        else list[list.length - 1] = (list[list.length - 1] ?? 0) + each;
+      }
     }
   }
-  return new Map([...postings].map(([term, list]) => [term, Float32Array.from(list)]));
+  const saturated = (value: number, at: number) => (at % 2 === 0 ? value : value / (value + SATURATION));
+  return new Map([...postings].map(([term, list]) => [term, new Float32Array(list).map(saturated)]));
 }
 
 /** How much a term tells, given how many of `total` entries hold it. */

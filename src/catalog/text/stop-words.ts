@@ -13,7 +13,8 @@ export const STOP_WORDS = {
     haber he has ha hemos han hay habia habian haya hayan hubo tener tengo tienes tiene tenemos tienen tenia tenga
     hacer hago hace hacen hacemos hizo ir voy va vamos van poder puedo puedes puede podemos pueden podria debo debe
     hola buenas buenos gracias favor oye oiga mire quiero quiere queremos queria quisiera querria necesito necesita
-    necesitamos gustaria saber dime digame decir decirme`),
+    necesitamos gustaria saber dime digame decir decirme diga dice mira bueno vale
+    sacar saco saca sacarme sacarse poner pongo pone ponen pongan ponerme ponerle dar doy da dan darme darse ver`),
   pt: setOf(`
     a ao aos as ate com como da das de do dos e ela elas ele eles em entre essa esse esta este eu isso isto ja la lhe mais
     mas me meu meus minha minhas muito na nao nas no nos nossa nosso num numa o onde os ou para pra pela pelas pelo pelos

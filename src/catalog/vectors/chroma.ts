@@ -54,6 +54,8 @@ export class Chroma {
       ssl,
       tenant: searchParams.get('tenant') ?? 'default_tenant',
       database: searchParams.get('database') ?? 'default_database',
+      // A redirect would carry the key to wherever it pointed.
+      fetchOptions: { redirect: 'error' },
       headers: apiKey ? { 'x-chroma-token': apiKey, authorization: `Bearer ${apiKey}` } : {},
     });
   }
@@ -184,8 +186,7 @@ export class Chroma {
   ): Promise<Value> {
     return withTimeout(TIMEOUT_MS[kind], signal, request).catch((error: Error) => {
       signal.throwIfAborted();
-      if (/Unauthorized|Forbidden/.test(error.name))
-        throw new Error(`${this.where} refused the key. Check CHROMA_API_KEY.`);
+      if (/Auth|Forbidden/.test(error.name)) throw new Error(`${this.where} refused the key. Check CHROMA_API_KEY.`);
       const cause =
         error.name === 'ChromaConnectionError' ? 'cannot be reached' : `failed (${oneLine(messageOf(error), 200)})`;
       throw new Error(`${this.where} ${cause}. Start it, or check CHROMA_URL.`);

@@ -82,7 +82,11 @@ function channelsOf(record: JsonObject, forms: JsonObject[]): Channel[] | undefi
   );
 }
 
-function serviceOf(record: JsonObject, cited: Cited): Service | { skip: string } {
+function serviceOf(
+  record: JsonObject,
+  cited: Cited,
+  officeFor: (thing: JsonObject) => Office | undefined,
+): Service | { skip: string } {
   const [id, name] = [idOf(record), lineOf(record.title)];
   if (!id || !name) return { skip: `it has no ${id ? 'title' : 'id'}` };
   const known = (field: Citing) => cited(field).filter((thing) => thing !== undefined);
@@ -114,7 +118,7 @@ function serviceOf(record: JsonObject, cited: Cited): Service | { skip: string }
     // The export drops an empty "tipos", and then the date falls in that column.
     updated: dateOf(record.lastupdated || /^\d{4}-.*/.exec(String(record.tipos))?.[0]),
     variations: priced || time ? [{ name, costs: priced?.costs, currency: priced?.currency, time }] : undefined,
-    offices: some(places.map((office) => office && officeOf(office))),
+    offices: some(places.map((office) => office && officeFor(office))),
     offices_note: some([
       ...objectsIn(record.otros_lugares_presentacion).map(({ description }) => prose(description)),
       unlisted > 0 && `The catalogue cites ${counted(unlisted, 'office')} that the imported files do not describe.`,
@@ -138,9 +142,11 @@ function reader(records: JsonObject[]) {
     for (const [field, kind] of Object.entries(CITES))
       for (const thing of described(record[field])) things.set(`${kind} ${thing.id}`, thing);
   }
+  const offices = new Map<JsonObject, Office>();
+  const officeFor = (thing: JsonObject) => offices.get(thing) ?? offices.set(thing, officeOf(thing)).get(thing);
   return (given: JsonObject) => {
     // A service may be in both files. Whichever comes first, what the JSON nests wins over what the CSV cites.
-    const filled = (versions.get(idOf(lowerCased(given))) ?? [])
+    const filled = (versions.get(idOf({ id: given.id ?? lowerCased(given).id })) ?? [])
       .flatMap(Object.entries)
       .filter(([, value]) => value !== '');
     const record = Object.fromEntries(
@@ -151,7 +157,7 @@ function reader(records: JsonObject[]) {
       const ids = [...record[field].matchAll(/(?:\/|idmateria=)(\d+)\b/g)];
       return ids.map(([, id]) => things.get(`${CITES[field]} ${id}`));
     };
-    return serviceOf(record, cited);
+    return serviceOf(record, cited, officeFor);
   };
 }
 

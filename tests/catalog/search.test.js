@@ -1,0 +1,112 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { KEYWORDS_NOTICE } from '../../src/catalog/open-catalog.ts';
+import { best } from '../../src/catalog/search/best.ts';
+import { ABOUT, newDesk } from './support.js';
+
+const sample = newDesk();
+
+describe('keyword search', () => {
+  test.each([
+    ['renovación de cédula', '204'],
+    ['renovacion de cedula', '204'],
+    ['renovación de cédula'.normalize('NFD'), '204'],
+    ['RENOVAR CEDULAS', '204'],
+    ['sertificado de nasimiento', '201'],
+    ['bibiloteca', '901'],
+    ['biblio teca', '901'],
+    ['hola, quisiera saber cómo puedo pagar una multa', '165'],
+    ['celebrar una boda', '202'],
+  ])('finds "%s" first', async (query, id) => expect((await sample.ids(query))[0]).toBe(id));
+
+  test('finds niños by ninos, and uses the rules of the catalogue’s language', async () => {
+    const desk = newDesk();
+    await desk.save({
+      services: [
+        { id: 'a', name: 'Teatro' },
+        { id: 'b', name: 'Teatro para niños' },
+      ],
+    });
+    expect(await desk.ids('ninos')).toEqual(['b']);
+    await desk.save({ about: { ...ABOUT, language: 'pt-BR' }, services: [{ id: 'c', name: 'Certidão de óbito' }] });
+    expect(await desk.ids('certidoes')).toEqual(['c']);
+    await desk.save({ about: { ...ABOUT, language: 'en' }, services: [{ id: 'd', name: 'Parking permits' }] });
+    expect(await desk.ids('where can I park')).toEqual(['d']);
+  });
+
+  test('takes any text as words, never as operators', async () => {
+    expect((await sample.ids('"biblioteca" NOT (*) OR col:x; DROP TABLE'))[0]).toBe('901');
+    const property = fc.asyncProperty(fc.string({ unit: 'binary' }), async (keyword) => {
+      expect(await sample.call('list_services', { keyword })).not.toHaveProperty('error');
+    });
+    await fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+
+  test('marks a match on the common part of a query as weak, and gives the help line when there is none', async () => {
+    expect(await sample.call('list_services', { keyword: 'licencia de submarinismo' })).toMatchObject({
+      weak: true,
+      note: expect.stringContaining('555-0100'),
+    });
+    expect(await sample.call('list_services', { keyword: 'licencia de obra' })).not.toHaveProperty('weak');
+    expect(await sample.call('list_services', { keyword: 'astronauta' })).toMatchObject({
+      count: 0,
+      note: expect.stringContaining('555-0100'),
+    });
+  });
+
+  test('filters by institution: its name, a word of it, its initials or its acronym', async () => {
+    const desk = newDesk();
+    const services = [
+      { id: 'a', name: 'Permiso de pesca', institution: 'Ministerio de Medio Ambiente', acronym: 'MIMARENA' },
+      { id: 'b', name: 'Permiso de vado', institution: 'Dirección de Tránsito' },
+    ];
+    await desk.save({ services });
+    for (const institucion of ['ministerio de medio ambiente', 'Ambiente', 'MMA', 'mimarena'])
+      expect(await desk.ids('permiso', { institucion })).toEqual(['a']);
+    expect(await desk.ids('', { institucion: 'transito' })).toEqual(['b']);
+    expect(await desk.call('list_services', { keyword: 'permiso', institucion: 'Hacienda' })).toMatchObject({
+      count: 0,
+      institutions: services.map(({ institution }) => institution),
+    });
+  });
+
+  test('says how to do better, unless the user has chosen to have no embedder', async () => {
+    for (const wanted of [undefined, 'none']) {
+      const desk = newDesk({ meaning: { wanted } });
+      await desk.save({ services: [{ id: 'a', name: 'Vado' }] });
+      await desk.ids('vado');
+      expect(desk.notices).toEqual(wanted ? [] : [KEYWORDS_NOTICE]);
+    }
+  });
+
+  test('picks the same best few as a full sort would', () => {
+    const property = fc.property(fc.array(fc.nat(9)), fc.integer({ min: 1, max: 6 }), (scores, count) => {
+      const sorted = [...scores.keys()].filter((at) => scores[at] > 0).sort((a, b) => scores[b] - scores[a]);
+      expect(best(Float32Array.from(scores), count)).toEqual(sorted.slice(0, count));
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+describe('the retrieval settings', () => {
+  test('MAX_RESULTS caps any limit', async () => {
+    expect(await sample.ids('', { limit: 9 })).toHaveLength(9);
+    expect(await newDesk({ maxResults: 2 }).ids('', { limit: 9 })).toHaveLength(2);
+  });
+
+  test('RETRIEVER_K passages are picked from RETRIEVER_FETCH_K, and a repeat gives up its place', async () => {
+    const twin = 'La piscina abre en verano todos los días';
+    const documents = [twin, twin, 'Junto al frontón, pasada la pista de tenis, queda una piscina cubierta'].map(
+      (text, n) => ({ source: `${n}`, text }),
+    );
+    const sources = async (options) => {
+      const desk = newDesk(options);
+      await desk.save({ documents });
+      return (await desk.call('ask_knowledge_base', { question: 'piscina verano' })).results.map(
+        ({ source }) => source,
+      );
+    };
+    expect(await sources({ k: 2, fetchK: 2 })).toEqual(['0', '1']);
+    expect(await sources({ k: 2, fetchK: 3 })).toEqual(['0', '2']);
+  });
+});
