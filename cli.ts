@@ -138,6 +138,7 @@ const withImport = (command: Command) =>
     .option('--name <name>', "what to call it (default: the first file's base name, or the publisher's)")
     .option('--embedder <embedder>', 'gemini, openai, local or none, each with an optional :ID')
     .option('--source <text>', 'who publishes it, for the credit in each result')
+    .option('--date <date>', 'the date of the data, for the same credit')
     .option('--help-line <text>', 'the phone or address to give when the catalogue has no answer')
     .option('--country <text>', 'the country or town that it serves')
     .option('--lang <tag>', 'its language, such as es-MX (default: detected)')
