@@ -1,8 +1,9 @@
 /** With no key and no model named, the local model is used if it is there. If not, the user gets a choice. */
 import * as formats from '../../config/formats.ts';
+import type { Needs } from '../../core/downloads.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { MEGABYTE, sizeText } from '../../downloads/sizes.ts';
-import { localChoice } from '../../models/local/needs.ts';
+import { hasBuild, localChoice } from '../../models/local/needs.ts';
 import { VENDOR_NAMES, VENDORS } from '../../models/vendors.ts';
 import { table } from '../../terminal/layout.ts';
 import { paint } from '../../terminal/paint.ts';
@@ -62,12 +63,16 @@ async function useServer(app: App, choice: ModelChoice): Promise<OpenModel | und
   return openHostedModel(app, 'openai', id, choice);
 }
 
-const waysFor = (size: string): Way[] => [
-  {
-    offer: `Download the local model (${size}; no key, works offline)`,
+function localWay({ runtime, files }: Needs): Way {
+  const megabytes = [runtime, ...files].reduce((sum, part) => sum + (part?.megabytes ?? 0), 0);
+  return {
+    offer: `Download the local model (${sizeText(megabytes * MEGABYTE)}; no key, works offline)`,
     command: 'vuelta --model local --yes',
     take: (app, choice) => openLocalModel(app, '', choice),
-  },
+  };
+}
+
+const OTHER_WAYS: Way[] = [
   {
     offer: 'Store a key for Anthropic, Gemini or OpenAI',
     command: 'vuelta keys set ANTHROPIC_API_KEY',
@@ -88,11 +93,10 @@ const waysFor = (size: string): Way[] => [
 
 export async function firstRun(app: App, choice: ModelChoice): Promise<OpenModel> {
   const { options, terminal, signal } = app;
-  const { needs } = localChoice('');
-  if (options.yes || openDownloads(app).has(needs)) return openLocalModel(app, '', choice);
+  const needs = hasBuild() && localChoice('').needs;
+  if (needs && (options.yes || openDownloads(app).has(needs))) return openLocalModel(app, '', choice);
 
-  const megabytes = [needs.runtime, ...needs.files].reduce((sum, part) => sum + (part?.megabytes ?? 0), 0);
-  const ways = waysFor(sizeText(megabytes * MEGABYTE));
+  const ways = needs ? [localWay(needs), ...OTHER_WAYS] : OTHER_WAYS;
   if (!terminal.interactive) {
     throw new UsageError(`${INTRODUCTION}\n${table(ways.map(({ offer, command }) => [`  ${offer}`, command]))}`);
   }

@@ -1,6 +1,6 @@
 /** One probe for each way to a model. A vendor is configured by its key, or by being chosen: never by an address alone. */
 import type { Finding, Probe } from '../../core/health.ts';
-import { localChoice } from '../../models/local/needs.ts';
+import { hasBuild, localChoice } from '../../models/local/needs.ts';
 import { lookUp } from '../../models/look-up.ts';
 import { isVendor, VENDOR_NAMES, VENDORS, type VendorName, vendorAt } from '../../models/vendors.ts';
 import type { App } from './app.ts';
@@ -56,6 +56,8 @@ async function probeVendor(
 }
 
 async function probeLocal(app: App, id: string | undefined): Promise<Finding> {
+  if (id === undefined && !hasBuild())
+    return { status: 'not configured', detail: 'there is no build for this machine' };
   const { name, needs, path } = localChoice(id ?? '');
   const downloads = openDownloads(app);
   if (!downloads.has(needs)) {

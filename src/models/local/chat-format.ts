@@ -1,5 +1,7 @@
 /** How a conversation and its calls are written for one model. */
-import type { ChatWrapper, Library, LlamaModel } from './llama.ts';
+import type { JsonObject } from '../../core/messages.ts';
+import type { ToolSchema } from '../../core/tool.ts';
+import type { ChatWrapper, Functions, Library, LlamaModel } from './llama.ts';
 
 /** What a chat template holds if it asks for calls as Qwen does: as JSON between tags. */
 const QWEN_MARKS = ['<|im_start|>', '<tool_call>', '<args-json-object>'];
@@ -10,12 +12,12 @@ function smolLm2Wrapper({ ChatMLChatWrapper, LlamaText, SpecialTokensText }: Lib
   const turnOf = (role: string) => LlamaText(new SpecialTokensText(`<|im_end|>\n<|im_start|>${role}\n`));
   wrapper.settings = {
     supportsSystemMessages: true,
-    // One call a reply: given the choice of another, it goes on calling.
+    // It was trained on single calls. Offered a second, in the reply or after the result, it never stops calling.
     functions: {
       call: { prefix: '<tool_call>[{"name": "', paramsPrefix: '", "arguments": ', suffix: '}]</tool_call>' },
       result: {
         prefix: LlamaText(turnOf('user'), 'The tool {{functionName}} returned: '),
-        suffix: LlamaText('\nIf my request needs another tool, call it. If not, answer it.', turnOf('assistant')),
+        suffix: LlamaText('\nNow answer me in one plain sentence.', turnOf('assistant')),
       },
     },
   };
@@ -33,12 +35,42 @@ function smolLm2Wrapper({ ChatMLChatWrapper, LlamaText, SpecialTokensText }: Lib
   return wrapper;
 }
 
-export function wrapperFor(library: Library, model: LlamaModel): ChatWrapper {
+export interface ChatFormat {
+  wrapper: ChatWrapper;
+  /** Its calls are JSON between `<tool_call>` tags. */
+  writesTaggedJson: boolean;
+}
+
+export function formatOf(library: Library, model: LlamaModel): ChatFormat {
   const { general, tokenizer } = model.fileInfo.metadata;
-  if (/smollm2/i.test(general.name ?? '')) return smolLm2Wrapper(library);
+  if (/smollm2/i.test(general.name ?? '')) return { wrapper: smolLm2Wrapper(library), writesTaggedJson: true };
   // The library's own search takes seconds, and on any difference in a template falls back to calls of its own design.
   if (QWEN_MARKS.every((mark) => tokenizer?.chat_template?.includes(mark))) {
-    return new library.QwenChatWrapper({ thoughts: general.architecture === 'smollm3' ? 'discourage' : 'auto' });
+    const thoughts = general.architecture === 'smollm3' ? 'discourage' : 'auto';
+    return { wrapper: new library.QwenChatWrapper({ thoughts }), writesTaggedJson: true };
   }
-  return library.resolveChatWrapper(model, { warningLogs: false });
+  return { wrapper: library.resolveChatWrapper(model, { warningLogs: false }), writesTaggedJson: false };
+}
+
+export function functionsOf(tools: readonly ToolSchema[], paramsOf: (schema: JsonObject) => JsonObject) {
+  const entries = tools.map((tool) => [
+    tool.name,
+    { description: tool.description, params: paramsOf(tool.input_schema) },
+  ]);
+  return tools.length > 0 ? (Object.fromEntries(entries) as Functions) : undefined;
+}
+
+/** Every token takes time to read, and these keywords tell a model nothing that it would act on. */
+function briefly(schema: JsonObject): JsonObject {
+  const isNoise = (key: string, value: unknown) =>
+    /^(additionalProperties|minLength|maxLength|\$schema)$/.test(key) && typeof value !== 'object';
+  return JSON.parse(JSON.stringify(schema, (key, value) => (isNoise(key, value) ? undefined : value)));
+}
+
+/** The model is shown each tool's own schema, and not the much longer one that constrains what it writes. */
+export function describing(tools: readonly ToolSchema[], wrapper: ChatWrapper): ChatWrapper {
+  const availableFunctions = functionsOf(tools, briefly);
+  const generateContextState: ChatWrapper['generateContextState'] = (options) =>
+    wrapper.generateContextState({ ...options, availableFunctions });
+  return Object.assign(Object.create(wrapper), { generateContextState });
 }

@@ -5,8 +5,8 @@ import { messageOf } from '../../core/errors.ts';
 import { ModelError } from '../../core/model.ts';
 import { oneLine } from '../../core/text.ts';
 import { importFile } from '../../package-files.ts';
-import { wrapperFor } from './chat-format.ts';
-import type { ChatWrapper, Library, Llama, LlamaModel, Sequence } from './llama.ts';
+import { type ChatFormat, formatOf } from './chat-format.ts';
+import type { Library, Llama, LlamaModel, Sequence } from './llama.ts';
 import { mayUseGpu } from './needs.ts';
 
 export interface EngineOptions {
@@ -18,11 +18,10 @@ export interface EngineOptions {
   threads?: number;
 }
 
-export interface Engine {
+export interface Engine extends ChatFormat {
   library: Library;
   llama: Llama;
   model: LlamaModel;
-  wrapper: ChatWrapper;
   sequence: Sequence;
 }
 
@@ -56,5 +55,5 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
       threads: options.threads ?? Math.min(llama.cpuMathCores, availableParallelism()),
     })
     .catch(failed('The model has no room to work', 'Free some memory, or lower VUELTA_CONTEXT_WINDOW.'));
-  return { library, llama, model, wrapper: wrapperFor(library, model), sequence: context.getSequence() };
+  return { library, llama, model, ...formatOf(library, model), sequence: context.getSequence() };
 }

@@ -25,6 +25,9 @@ const BUILDS: Record<string, string> = {
   'win32 arm64': 'win-arm64',
 };
 
+const MACHINE = `${process.platform} ${process.arch}`;
+export const hasBuild = (): boolean => MACHINE in BUILDS;
+
 /** Vulkan drives every maker's cards, at a sixth of the size of the CUDA builds. */
 function hasVulkan(): boolean {
   if (process.arch !== 'x64') return false;
@@ -34,9 +37,8 @@ function hasVulkan(): boolean {
 }
 
 function runtime(): Runtime {
-  const machine = `${process.platform} ${process.arch}`;
-  const build = BUILDS[machine];
-  if (!build) throw new UsageError(`The local model has no build for ${machine}. Use a server: --model openai.`);
+  const build = BUILDS[MACHINE];
+  if (!build) throw new UsageError(`The local model has no build for ${MACHINE}. Use a server: --model openai.`);
   const builds = hasVulkan() ? [build, `${build}-vulkan`] : [build];
   const names = ['node-llama-cpp', ...builds.map((name) => `@node-llama-cpp/${name}`)];
   const packages = Object.fromEntries(names.map((name) => [name, VERSION]));

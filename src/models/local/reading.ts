@@ -1,33 +1,44 @@
 /** Reading the prompt is most of a local model's work, so nothing is read twice: not between steps, nor between runs. */
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { stopwatch } from '../../core/async.ts';
+import { grouped } from '../../core/text.ts';
 import { draftOf } from '../../downloads/places.ts';
 import type { Engine, EngineOptions } from './engine.ts';
 import type { Sequence } from './llama.ts';
 
 /** A batch cannot be interrupted, so it is kept short enough for Ctrl-C. */
 const BATCH = 128;
-/** Each one takes some hundreds of megabytes. */
-const SAVED_PREFIXES = 3;
-const WORTH_SAVING = 512;
+/** One can take some hundreds of megabytes. */
+const SAVED_PREFIXES = 4;
+const WORTH_SAVING = 160;
+const LONGEST_SILENCE_MS = 20_000;
+
+type Tell = (message: string) => Promise<void>;
 
 export const alreadyRead = (sequence: Sequence, tokens: number[]): number =>
   sequence.compareContextTokens(tokens).firstDifferentIndex;
 
 /** Brings the sequence to exactly these tokens, keeping what it shares with them. */
-export async function read(sequence: Sequence, tokens: number[], signal: AbortSignal): Promise<void> {
+export async function read(sequence: Sequence, tokens: number[], signal: AbortSignal, tell: Tell): Promise<void> {
   await sequence.adaptStateToTokens(tokens, false);
+  let silence = stopwatch();
   for (let next = sequence.nextTokenIndex; next < tokens.length; next += BATCH) {
     signal.throwIfAborted();
+    if (silence() > LONGEST_SILENCE_MS) {
+      await tell(`The model has read ${grouped(next)} of ${grouped(tokens.length)} tokens.`);
+      silence = stopwatch();
+    }
     await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(next, next + BATCH));
   }
 }
 
 /** Loading a state that other weights or another build made can crash the process, so the name depends on both. */
 export function savedPrefixFile(folder: string, { llama }: Engine, options: EngineOptions, prefix: number[]): string {
-  const { size, mtimeMs } = statSync(options.modelPath);
-  const identity = JSON.stringify([options.runtimeFolder, options.modelPath, size, mtimeMs, llama.gpu, prefix]);
+  const weights = realpathSync(options.modelPath);
+  const { size, mtimeMs } = statSync(weights);
+  const identity = JSON.stringify([options.runtimeFolder, weights, size, mtimeMs, llama.gpu, prefix]);
   return join(folder, createHash('sha256').update(identity).digest('hex').slice(0, 24));
 }
 
