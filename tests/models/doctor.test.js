@@ -76,6 +76,21 @@ test('a server without a key is probed once it is chosen', async () => {
   expect((await modelChecks({ ...env, VUELTA_MODEL: 'openai:qwen3' }))['model (openai)'].status).toBe('ok');
 });
 
+test.each(['anthropic', 'openai'])(
+  "llama.cpp's server, which lists its file to anyone, is ok for %s only with its key",
+  async (name) => {
+    const { url } = await startLoopback(({ url, headers }, response) => {
+      if (url === '/v1/models') return sendJson(response, 200, { data: [{ id: 'tiny.gguf' }] });
+      const status = headers.authorization !== 'Bearer right' ? 401 : url === '/v1/chat/completions' ? 400 : 404;
+      sendJson(response, status, { error: { message: 'No.' } });
+    });
+    const { keyName, urlName } = NAMES[name];
+    const checkWith = async (key) => (await modelChecks({ [keyName]: key, [urlName]: url }))[`model (${name})`];
+    expect(await checkWith('right')).toMatchObject({ status: 'ok', detail: expect.stringContaining('tiny.gguf') });
+    expect(await checkWith('wrong')).toMatchObject({ status: 'failed', detail: expect.stringContaining(keyName) });
+  },
+);
+
 test('the local model is not ok for merely having its files', async () => {
   const root = tempFolder();
   const spec = `local:${join(root, 'tiny.gguf')}`;

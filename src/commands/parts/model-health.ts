@@ -2,7 +2,7 @@
 import type { Finding, Probe } from '../../core/health.ts';
 import { hasBuild, localChoice } from '../../models/local/needs.ts';
 import { lookUp } from '../../models/look-up.ts';
-import { isVendor, VENDOR_NAMES, VENDORS, type VendorName, vendorAt } from '../../models/vendors.ts';
+import { isVendor, VENDOR_NAMES, VENDORS, type Vendor, type VendorName, vendorAt } from '../../models/vendors.ts';
 import type { App } from './app.ts';
 import { openDownloads } from './downloads.ts';
 import { defaultModelId, endpointOf, modelsAt, usableEndpoint } from './hosted-model.ts';
@@ -16,9 +16,14 @@ export interface ModelProbe extends Probe {
 /** Loading llama.cpp takes a few seconds on a cold disk. */
 const LOCAL_TIMEOUT_MS = 20_000;
 
-/** llama.cpp's server has one file and answers to any name. Ollama adds a tag to a name that has none. */
-const serves = (models: string[], id: string) =>
-  models.includes(id) || models.includes(`${id}:latest`) || (models.length === 1 && models[0]?.endsWith('.gguf'));
+/** llama.cpp's server has one file, answers to any name, and lists that file whatever the key. */
+async function probeLlamaServer(vendor: Vendor, key: string | undefined, models: string[], signal: AbortSignal) {
+  const [file, ...others] = models;
+  if (!file?.endsWith('.gguf') || others.length > 0) return undefined;
+  const { checkKey, openServer } = await import('../../models/openai/server.ts');
+  await checkKey(openServer(vendor, key), signal);
+  return { status: 'ok', detail: `${file} at ${new URL(vendor.baseUrl).host}` } satisfies Finding;
+}
 
 async function probeVendor(
   { config }: App,
@@ -42,12 +47,22 @@ async function probeVendor(
 
   if (name === 'openai') {
     const models = await modelsAt(endpoint, signal);
-    if (serves(models, model)) return { status: 'ok', detail };
+    const own = await probeLlamaServer(vendor, endpoint.apiKey, models, signal);
+    // Ollama adds a tag to a name that has none.
+    if (own || models.includes(model) || models.includes(`${model}:latest`)) return own ?? { status: 'ok', detail };
     const remedy =
       models.length > 0 ? `Use --model openai:ID with one of: ${models.slice(0, 8).join(', ')}.` : 'Give it a model.';
     return { status: 'failed', detail: `there is no ${detail}`, remedy };
   }
-  const { lifecycle, retires_at } = await lookUp(name, vendor, endpoint.apiKey ?? '', signal);
+  const found = await lookUp(name, vendor, endpoint.apiKey ?? '', signal).catch((error: Error) => error);
+  if (found instanceof Error) {
+    // That server also speaks Anthropic's API, but cannot be asked about one model.
+    if (name !== 'anthropic' || !endpoint.baseUrl) throw found;
+    const baseUrl = `${vendor.baseUrl}/v1`;
+    const models = await modelsAt({ ...endpoint, baseUrl }, signal).catch(() => []);
+    return (await probeLlamaServer({ ...vendor, baseUrl }, endpoint.apiKey, models, signal)) ?? Promise.reject(found);
+  }
+  const { lifecycle, retires_at } = found;
   const remedy = `Choose another with --model ${name}:ID.`;
   if (lifecycle === 'retired') return { status: 'failed', detail: `${model} is retired`, remedy };
   if (lifecycle === 'deprecated')

@@ -1,4 +1,5 @@
 /** Requests to a server that speaks OpenAI's API. */
+import { messageOf } from '../../core/errors.ts';
 import { isJsonObject } from '../../core/messages.ts';
 import { ModelError } from '../../core/model.ts';
 import { type Fetch, leanFetch } from '../../net/transport.ts';
@@ -39,4 +40,13 @@ export async function servedModels(server: Server, signal: AbortSignal): Promise
   const body = parsedJson(await (await server('models', signal)).text());
   const models: unknown[] = isJsonObject(body) && Array.isArray(body.data) ? body.data : [];
   return models.flatMap((model) => (isJsonObject(model) ? String(model.id) : [])).filter((id) => !/embed/i.test(id));
+}
+
+/** Sends a request with nothing in it. A server that refuses it for that, and not for its key, has accepted the key. */
+export async function checkKey(server: Server, signal: AbortSignal): Promise<void> {
+  try {
+    await (await server('chat/completions', signal, {})).text();
+  } catch (error) {
+    if (!messageOf(error).includes('refused the request (400')) throw error;
+  }
 }
