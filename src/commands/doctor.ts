@@ -1,6 +1,7 @@
 import type { Check } from '../core/health.ts';
 import { grouped, oneLine } from '../core/text.ts';
-import { table } from '../terminal/layout.ts';
+import { wrapped } from '../lab/wrapping.ts';
+import { table, widthOf } from '../terminal/layout.ts';
 import { paint } from '../terminal/paint.ts';
 import { healthCheck, healthOf, runProbe } from '../tools/health.ts';
 import type { App } from './parts/app.ts';
@@ -8,10 +9,25 @@ import { allProbes } from './parts/health.ts';
 import { modelProbes } from './parts/model-health.ts';
 
 const STYLES = { ok: paint.green, 'not configured': paint.dim, failed: paint.red };
+/** With less room than this beside the other columns, the words go below them. */
+const NARROWEST_WORDS = 50;
 
-function rowsOf({ component, status, ms, detail, remedy }: Check): string[][] {
-  const row = [component, STYLES[status](status), paint.dim(`${grouped(ms)} ms`), oneLine(detail, 600)];
-  return remedy ? [row, ['', '', '', status === 'failed' ? remedy : paint.dim(remedy)]] : [row];
+/** `columns` is infinite for a pipe, which gets whole lines. */
+function reportOf(checks: Check[], columns: number): string {
+  const heads = table(
+    checks.map(({ component, status, ms }) => [component, STYLES[status](status), paint.dim(`${grouped(ms)} ms`)]),
+  ).split('\n');
+  const beside = Math.max(...heads.map(widthOf)) + 2;
+  const margin = columns - beside >= NARROWEST_WORDS ? beside : 2;
+  const linesOf = (text = '') => (text ? wrapped(oneLine(text, 600), Math.max(20, columns - margin - 1)) : []);
+
+  const rows = checks.flatMap(({ status, detail, remedy }, index) => {
+    const advice = linesOf(remedy).map((line) => (status === 'failed' ? line : paint.dim(line)));
+    const [first = '', ...rest] = [...linesOf(detail), ...advice].map((line) => ' '.repeat(margin) + line);
+    const head = heads[index] ?? '';
+    return margin === beside ? [head + first.slice(widthOf(head)), ...rest] : [head, first, ...rest];
+  });
+  return rows.join('\n');
 }
 
 async function liveChecks(app: App, checks: Check[]): Promise<Check[]> {
@@ -35,6 +51,6 @@ export async function doctor(app: App<{ live?: boolean }>): Promise<number> {
   const health = healthOf(options.live ? [...components, ...(await liveChecks(app, components))] : components);
   terminal.status();
   if (options.json) terminal.printJson(health);
-  else terminal.print(table(health.components.flatMap(rowsOf)));
+  else terminal.print(reportOf(health.components, terminal.showsAnswer ? terminal.columns : Number.POSITIVE_INFINITY));
   return health.status === 'ok' ? 0 : 1;
 }

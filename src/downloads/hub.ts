@@ -32,7 +32,7 @@ function failureFor(status: number, hub: Hub): Error {
   if (status === 404) return new HubRefusal(`${host} has no such file (404). Check its name.`);
   if (status === 401 || status === 403) {
     return new HubRefusal(
-      `${host} refused it (${status}). Check its name, and set HF_TOKEN if it is gated or private.`,
+      `${host} refused it (${status}). Check its name; set HF_TOKEN if it is gated, or HF_ENDPOINT if this network blocks it.`,
     );
   }
   return new Error(`${host} answered ${status}`);

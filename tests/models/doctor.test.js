@@ -8,6 +8,7 @@ import { localChoice } from '../../src/models/local/needs.ts';
 import { VENDORS as NAMES } from '../../src/models/vendors.ts';
 import { healthCheck } from '../../src/tools/health.ts';
 import { newUser, tempFolder } from '../support/cli.js';
+import { openTerminal } from '../support/pty.js';
 import { sendJson, startLoopback } from '../vendors/loopback.js';
 import { startOpenAi } from '../vendors/openai.js';
 import { echo, reminderChain } from '../vendors/scripts.js';
@@ -150,8 +151,10 @@ describe('the command', () => {
     expect(await user.json(['history', '--json'])).toEqual([]);
   });
 
-  test('--live fails when there is no model to run it on', async () => {
-    const { status, stdout } = await newUser().run(['doctor', '--live']);
-    expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining('no working model') });
+  test('--live fails when there is no model to run it on, and a narrow screen splits no word', async () => {
+    const terminal = openTerminal(newUser(), ['doctor', '--live'], { cols: 60 });
+    expect(await terminal.exited).toBe(1);
+    expect(terminal.screen()).toMatch(/^tool chain +failed .*\n {2}there is no working model/m);
+    expect(terminal.screen()).not.toMatch(/.{61}/);
   });
 });

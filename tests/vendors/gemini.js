@@ -2,10 +2,10 @@
  * A strict loopback emulator of Gemini's generateContent. It is scripted (see scripts.js): no model stands behind it.
  * It has the faults of anthropic.js. A reply's `stop` may be any finish reason, and `chunks` are sent as they are.
  */
-import { streamFrames } from './data-stream.js';
+
 import { partsOf, problemWith, signatureFor, turnStart } from './gemini-rules.js';
 import { sendJson, startLoopback } from './loopback.js';
-import { asFunction } from './scripts.js';
+import { scriptedEndpoint } from './scripted-endpoint.js';
 
 export const GEMINI_KEY = 'AIza-dummy-0123456789';
 const MODELS = /^gemini-3\.(8-flash|5-flash-lite)$/;
@@ -31,14 +31,14 @@ function viewOf(body) {
 }
 
 /** The first call of a reply is signed. A reply without calls has its signature on an empty part at the end. */
-function framesFor({ thinking, text = [], calls = [], stop = 'STOP', chunks }, body, model, nextId) {
+function framesFor({ thinking, text = [], calls = [], stop = 'STOP', chunks }, body, nextId, model) {
   if (chunks) return { deltas: chunks.map(frame), ending: [] };
   const signed = (part) => ({ ...part, thoughtSignature: signatureFor(model, part) });
   const showsThoughts = thinking && body.generationConfig?.thinkingConfig?.includeThoughts;
   const parts = [
     ...(showsThoughts ? [{ text: thinking, thought: true }] : []),
     ...[text].flat().map((piece) => ({ text: piece })),
-    ...calls.map(({ name, input, id = nextId() }, index) => {
+    ...calls.map(({ name, input, id = `fc${nextId()}` }, index) => {
       const part = { functionCall: { id: id || undefined, name, args: input } };
       return index === 0 ? signed(part) : part;
     }),
@@ -62,14 +62,8 @@ function framesFor({ thinking, text = [], calls = [], stop = 'STOP', chunks }, b
   };
 }
 
-/** `requests` holds every accepted body, `refusals` the reason for every 400, and `open()` the unfinished responses. */
 export async function startGemini(script) {
-  const nextReply = asFunction(script);
-  const requests = [];
-  const refusals = [];
-  const open = new Set();
-  let ids = 0;
-
+  const { answer, seen } = scriptedEndpoint(script, { problemWith, refuse, viewOf, framesFor });
   const loopback = await startLoopback(async (request, response, text) => {
     if (request.headers['x-goog-api-key'] !== GEMINI_KEY) {
       const details = [{ reason: 'API_KEY_INVALID' }];
@@ -78,21 +72,9 @@ export async function startGemini(script) {
     const [, model, action] = /^\/v1beta\/models\/([^:]+)(:streamGenerateContent\?alt=sse)?$/.exec(request.url) ?? [];
     if (!MODELS.test(model)) return refuse(response, { status: 404, message: `models/${model} is not found` });
     if (!action) return sendJson(response, 200, { name: `models/${model}`, inputTokenLimit: 1_048_576 });
-
-    const body = JSON.parse(text);
-    const problem = problemWith(body, model);
-    if (problem) {
-      refusals.push(problem);
-      return refuse(response, { status: 400, message: problem });
-    }
-    requests.push(body);
-    open.add(response.on('close', () => open.delete(response)));
-    const reply = await nextReply(viewOf(body));
-    if (reply.fault?.status) return refuse(response, reply.fault);
-    const frames = framesFor(reply, body, model, () => `fc${++ids}`);
-    await streamFrames(response, frames, reply.fault);
+    await answer(response, JSON.parse(text), model);
   });
 
   const env = { GEMINI_API_KEY: GEMINI_KEY, GOOGLE_GEMINI_BASE_URL: loopback.url };
-  return { ...loopback, env, requests, refusals, open: () => open.size };
+  return { ...loopback, ...seen, env };
 }

@@ -3,10 +3,11 @@
  * It has the faults of anthropic.js. To act as a server with habits of its own, a reply may give its `deltas` as they
  * are to be sent, any finish reason as `stop`, `promptTokens`, or `noEndMarker`.
  */
-import { streamFrames } from './data-stream.js';
+
 import { sendJson, startLoopback } from './loopback.js';
 import { problemWith } from './openai-rules.js';
-import { asFunction, parsedIfJson } from './scripts.js';
+import { scriptedEndpoint } from './scripted-endpoint.js';
+import { parsedIfJson } from './scripts.js';
 
 export const OPENAI_KEY = 'sk-dummy-0123456789';
 const FINISH_REASONS = { max_tokens: 'length', refusal: 'content_filter' };
@@ -37,7 +38,7 @@ function deltasFor({ thinking, text = [], calls = [] }, nextId) {
   return [
     ...(thinking ? [{ role: 'assistant', content: null, reasoning_content: thinking }] : []),
     ...[text].flat().map((content) => ({ content })),
-    ...calls.flatMap(({ name, input, id = nextId(), json = JSON.stringify(input) }, index) => [
+    ...calls.flatMap(({ name, input, id = `call_e${nextId()}`, json = JSON.stringify(input) }, index) => [
       { content: null, tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] },
       ...[json.slice(0, 5), json.slice(5)].map((piece) => ({
         tool_calls: [{ index, function: { arguments: piece } }],
@@ -65,17 +66,9 @@ function framesFor(reply, body, nextId) {
   };
 }
 
-/**
- * `requests` holds every accepted body, `refusals` the reason for every 400, and `open()` the unfinished responses.
- * With `key: null` it is a server of the user's own, which needs none.
- */
+/** With `key: null` it is a server of the user's own, which needs none. */
 export async function startOpenAi(script, { key = OPENAI_KEY, models = ['gpt-5.4-mini', 'gpt-5.6'] } = {}) {
-  const nextReply = asFunction(script);
-  const requests = [];
-  const refusals = [];
-  const open = new Set();
-  let ids = 0;
-
+  const { answer, seen } = scriptedEndpoint(script, { problemWith, refuse, viewOf, framesFor });
   const loopback = await startLoopback(async ({ url, headers }, response, text) => {
     if (!/^\/v1\/(models|chat\/completions)$/.test(url)) return response.writeHead(404).end('404 page not found');
     if (key && headers.authorization !== `Bearer ${key}`) {
@@ -85,19 +78,9 @@ export async function startOpenAi(script, { key = OPENAI_KEY, models = ['gpt-5.4
 
     const body = JSON.parse(text);
     if (!models.includes(body.model)) return refuse(response, { status: 404, code: 'model_not_found' });
-    const problem = problemWith(body);
-    if (problem) {
-      refusals.push(problem);
-      return refuse(response, { status: 400, message: problem });
-    }
-    requests.push(body);
-    open.add(response.on('close', () => open.delete(response)));
-    const reply = await nextReply(viewOf(body));
-    if (reply.fault?.status) return refuse(response, reply.fault);
-    const frames = framesFor(reply, body, () => `call_e${++ids}`);
-    await streamFrames(response, frames, reply.fault);
+    await answer(response, body);
   });
 
   const env = { ...(key && { OPENAI_API_KEY: key }), OPENAI_BASE_URL: `${loopback.url}/v1` };
-  return { ...loopback, env, requests, refusals, open: () => open.size };
+  return { ...loopback, ...seen, env };
 }
