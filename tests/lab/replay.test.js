@@ -141,6 +141,20 @@ describe('vuelta replay', () => {
     expect(await data()).toEqual(before);
   });
 
+  test("compares with the user's catalogue of today", async () => {
+    const user = newUser();
+    const importWith = (cost) =>
+      user.run(['catalog', 'import', fileWith(`id,name,cost\n7,Licencia,${cost}\n`, 'town.csv')]);
+    const script = fileWith([
+      { calls: [{ name: 'get_service_overview', input: { service_id: '7' } }] },
+      { text: 'Ya.' },
+    ]);
+    await importWith('5 euros');
+    await user.run(['ask', '-m', `script:${script}`, 'precio']);
+    await importWith('9 euros');
+    expect((await user.run(['replay'])).stdout).toMatch(/recorded "5 euros"\n +today +"9 euros"/);
+  });
+
   test('says how to make an export when given something else', async () => {
     const { status, stderr } = await newUser().run(['replay', fileWith([{ text: 'a script' }])]);
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('vuelta history export') });
