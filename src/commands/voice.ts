@@ -60,7 +60,8 @@ export async function voice(app: App<VoiceOptions>): Promise<number> {
   terminal.status();
   if (!options.input && !options.output && ears.allowsBargeIn && !options.pushToTalk) {
     sound.devices().onEcho = ears.giveUpBargeIn;
-    if (!(await sound.devices().cancelEcho())) ears.giveUpBargeIn();
+    speaker.isKeptFull = await sound.devices().cancelEcho();
+    if (!speaker.isKeptFull) ears.giveUpBargeIn();
   }
   welcome(app, [session.model.name, listening.engine, ownVoice.name], talk);
 

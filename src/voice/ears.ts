@@ -27,7 +27,6 @@ export class Ears {
   listener: Listener | undefined;
   /** What a listener reports to. */
   readonly hearing: Omit<Hearing, 'onFailure'> = {
-    onSpeech: () => this.isOpen && this.#setHearing(true),
     onWords: (text) => this.listener && this.#onWords(text),
     onTurn: (text) => this.listener && this.#onTurn(text),
   };

@@ -22,7 +22,6 @@ async function listening(options, settings) {
       ...settings,
     },
     {
-      onSpeech() {},
       onWords: (text) => heard.words.push(text),
       onTurn: (text) => text && heard.turns.push(text),
       onFailure: ({ message }) => heard.failures.push(message),

@@ -6,16 +6,18 @@ import { serve, tellParent } from '../../inference/child.ts';
 import type { Device, DeviceEvent, DeviceKind } from './devices.ts';
 import { type EchoCanceller, openEchoCanceller } from './echo-canceller.ts';
 import { bytesOf, LISTENING_FRAME, LISTENING_RATE, levelOf, SPEAKING_RATE, sampleReader } from './pcm.ts';
+import { SpeakerLine } from './speaker-line.ts';
 
 const decibri = lazily(async () => (await import('decibri')).default);
 const tell = tellParent<DeviceEvent>;
 let speaker: Speaker | undefined;
 let canceller: EchoCanceller | undefined;
+const line = new SpeakerLine(async (samples) => speaker?.writeAsync(bytesOf(samples)));
 
 function cleaned(samples: Int16Array): Int16Array {
   try {
     for (let at = 0; at < samples.length; at += LISTENING_FRAME)
-      canceller?.clean(samples.subarray(at, at + LISTENING_FRAME));
+      canceller?.(samples.subarray(at, at + LISTENING_FRAME), line.nextPlayed());
   } catch {
     canceller = undefined;
     tell({ type: 'echo' });
@@ -55,12 +57,11 @@ const api = {
 
   async cancelEcho(): Promise<void> {
     canceller = await openEchoCanceller();
+    // A broken speaker is reported when there is something to say.
+    if (speaker) line.keepFull().catch(() => {});
   },
 
-  async play(samples: Int16Array): Promise<void> {
-    canceller?.played(samples);
-    await speaker?.writeAsync(bytesOf(samples));
-  },
+  play: (samples: Int16Array) => line.play(samples),
 };
 
 export type DevicesApi = typeof api;

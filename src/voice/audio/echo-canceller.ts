@@ -1,15 +1,8 @@
 /** WebRTC's echo canceller, through LiveKit's bindings. It takes what is played out of what the microphone hears. */
-import { bytesOf, FRAME_MS, joined, LISTENING_RATE, SPEAKING_RATE } from './pcm.ts';
+import { bytesOf, LISTENING_RATE, SPEAKING_RATE } from './pcm.ts';
 
-const PLAYED_FRAME = (SPEAKING_RATE * FRAME_MS) / 1000;
-/** More than this waiting means that the microphone has skipped, and the oldest of it has long been played. */
-const MOST_WAITING = PLAYED_FRAME * 40;
-
-export interface EchoCanceller {
-  played(samples: Int16Array): void;
-  /** Cleans one 10 ms frame in place. */
-  clean(frame: Int16Array): void;
-}
+/** Cleans 10 ms from the microphone in place, given the 10 ms that the speaker is playing. */
+export type EchoCanceller = (heard: Int16Array, played: Int16Array) => void;
 
 export async function openEchoCanceller(): Promise<EchoCanceller> {
   const { default: livekit } = await import('@livekit/rtc-ffi-bindings');
@@ -39,18 +32,8 @@ export async function openEchoCanceller(): Promise<EchoCanceller> {
     if (value && 'error' in value && value.error) throw new Error(String(value.error));
   }
 
-  let waiting: Int16Array = new Int16Array();
-  const reference = new Int16Array(PLAYED_FRAME);
-  return {
-    played(samples) {
-      waiting = joined([waiting, samples]).subarray(-MOST_WAITING);
-    },
-    // The microphone is the clock: for each of its frames, one frame of what was played, or of silence.
-    clean(frame) {
-      reference.fill(0).set(waiting.subarray(0, PLAYED_FRAME));
-      waiting = waiting.subarray(PLAYED_FRAME);
-      feed('apmProcessReverseStream', reference, SPEAKING_RATE);
-      feed('apmProcessStream', frame, LISTENING_RATE);
-    },
+  return (heard, played) => {
+    feed('apmProcessReverseStream', played, SPEAKING_RATE);
+    feed('apmProcessStream', heard, LISTENING_RATE);
   };
 }

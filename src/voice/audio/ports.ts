@@ -8,5 +8,7 @@ export interface Microphone {
 export interface Speaker {
   /** Whether sound must be handed over no faster than it plays. */
   isPaced: boolean;
+  /** It keeps some sound queued by itself, so less need be handed over ahead of time. */
+  isKeptFull?: boolean;
   write(samples: Int16Array): void | Promise<void>;
 }

@@ -26,6 +26,7 @@ export class Refusal extends Error {}
 export async function connect(settings: DeepgramSettings): Promise<Socket> {
   const { apiKey, baseUrl, model = 'nova-3', locale } = settings;
   const client = new DeepgramClient({ apiKey, baseUrl, agent: await agentFor(baseUrl ?? 'wss://api.deepgram.com') });
+  // No `vad_events`: they come later than our own detector, and fire on the faintest remnant of echo.
   const socket = await client.listen.v1.connect({
     model,
     language: locale.language === 'es' && (locale.region ?? 'ES') !== 'ES' ? 'es-419' : locale.language,
@@ -35,7 +36,6 @@ export async function connect(settings: DeepgramSettings): Promise<Socket> {
     interim_results: 'true',
     endpointing: 300,
     utterance_end_ms: 1000,
-    vad_events: 'true',
     smart_format: 'true',
     // The SDK's own reconnection waits for seconds, and loses the sound of the gap.
     reconnectAttempts: 0,

@@ -12,8 +12,6 @@ export interface Listener {
 }
 
 export interface Hearing {
-  /** Someone may be talking. */
-  onSpeech(): void;
   /** The whole turn so far. */
   onWords(text: string): void;
   /** Empty after a noise. */
@@ -21,5 +19,3 @@ export interface Hearing {
   /** Nothing more will be heard. */
   onFailure(error: Error): void;
 }
-
-export type OpenListener = (hearing: Hearing) => Promise<Listener>;

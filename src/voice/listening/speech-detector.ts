@@ -12,7 +12,7 @@ export interface Activity {
 
 /** A remnant of echo is faint and brief, so it takes more to be heard over the assistant. */
 const IN_QUIET = { faintest: -52, loudFrames: 8 };
-const OVER_SPEECH = { faintest: -42, loudFrames: 12 };
+const OVER_SPEECH = { faintest: -42, loudFrames: 10 };
 const ABOVE_NOISE = 10;
 const RECENT_FRAMES = 20;
 const REST_MS = 300;

@@ -36,10 +36,6 @@ export class TurnJoiner {
     if (message.type === 'Results') this.#add(message);
     // It comes a second late, by when the next turn may have begun.
     if (message.type === 'UtteranceEnd' && this.#settled.length > 0 && !this.#interim.text) this.finish();
-    if (message.type === 'SpeechStarted') {
-      this.#hearing.onSpeech();
-      this.expectWords();
-    }
   }
 
   /** Noise must not put off the end of a turn that already has words, so only words do that. */

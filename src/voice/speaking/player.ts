@@ -3,7 +3,7 @@ import { FRAME_MS, SPEAKING_RATE } from '../audio/pcm.ts';
 import type { Speaker } from '../audio/ports.ts';
 import type { Segment } from '../text/segments.ts';
 
-const LEAD_MS = 120;
+const LEAD_MS = { usual: 120, keptFull: 60 };
 const SAMPLES_A_MS = SPEAKING_RATE / 1000;
 
 export interface Clip {
@@ -61,9 +61,10 @@ export class Player {
 
   #handOver(clip: Clip): void {
     const now = performance.now();
+    const horizon = now + LEAD_MS[this.#speaker.isKeptFull ? 'keptFull' : 'usual'];
     for (let [samples] = clip.waiting; samples; [samples] = clip.waiting) {
       const from = Math.max(now, this.soundEndsAt);
-      const room = this.#speaker.isPaced ? Math.floor((now + LEAD_MS - from) / FRAME_MS) * FRAME_MS : Infinity;
+      const room = this.#speaker.isPaced ? Math.floor((horizon - from) / FRAME_MS) * FRAME_MS : Infinity;
       if (room <= 0) return;
       const piece = samples.subarray(0, room * SAMPLES_A_MS);
       if (piece.length === samples.length) clip.waiting.shift();
