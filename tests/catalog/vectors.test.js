@@ -66,9 +66,9 @@ describe('an import', () => {
     expect(await save(many(150))).toMatchObject({ embedded: 150, reused: 0 });
     vendor.requests.length = 0;
     expect(await save([...many(149), { id: 'new', name: 'Vado' }])).toMatchObject({ embedded: 1, reused: 149 });
-    expect(vendor.texts()).toEqual(['Vado']);
+    expect(vendor.texts()).toEqual(['vado']);
     expect(await save(many(149))).toMatchObject({ embedded: 0, reused: 149 });
-    expect(vendor.texts()).toEqual(['Vado']);
+    expect(vendor.texts()).toEqual(['vado']);
   });
 
   test('that fails leaves the old catalogue whole, and what it embedded is not paid for again', async () => {

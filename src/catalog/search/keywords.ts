@@ -6,16 +6,19 @@ import { rarity } from './postings.ts';
 
 export type TermKind = 'service-term' | 'chunk-term';
 
-/** Both have one number for each entry of the index. */
 export interface KeywordScores {
+  /** One for each entry of the index. The unit is a perfect match on a word that only one entry holds. */
   scores: Float32Array;
-  /** The share of the query that the entry accounts for, from 0 to 1. Rare words count for more. */
-  coverage: Float32Array;
+  /** About the least that an entry scores when it has every word of the query in the right place. */
+  fullMatch: number;
 }
 
 const MAX_QUERY_WORDS = 48;
 /** What a match counts for when it is not the word that was typed. */
 const TRUST = { respelt: 0.8, synonym: 0.6 };
+
+/** How strongly a word counts in a service's name, and anywhere in a passage. */
+const IN_PLACE = { 'service-term': 0.7, 'chunk-term': 0.35 };
 
 export class KeywordSearch {
   readonly #parts: Parts;
@@ -29,34 +32,28 @@ export class KeywordSearch {
 
   score(query: string, kind: TermKind, total: number, allowed: (entry: number) => boolean): KeywordScores {
     const scores = new Float32Array(total);
-    const coverage = new Float32Array(total);
+    const worthOf = (postings: ArrayLike<number> = []) => rarity(postings.length / 2, total) / rarity(1, total);
     const words = new Map(
       this.#rejoined(this.#analyzer.words(query), kind).map((word) => [this.#analyzer.stem(word), word]),
     );
     let asked = 0;
     for (const word of words.values()) {
       const readings = this.#readings(word, kind);
-      const worth = rarity((readings[0]?.postings.length ?? 0) / 2, total);
+      const worth = worthOf(readings[0]?.postings);
       asked += worth;
       // An entry gets the best of a word's readings, not their sum.
       const best = new Float32Array(total);
       for (const { postings, trust } of readings) {
-        const weight = trust * Math.min(worth, rarity(postings.length / 2, total));
+        const weight = trust * Math.min(worth, worthOf(postings));
         for (let at = 0; at < postings.length; at += 2) {
           const entry = postings[at] ?? 0;
           best[entry] = Math.max(best[entry] ?? 0, weight * (postings[at + 1] ?? 0));
         }
       }
-      for (let entry = 0; entry < total; entry++) {
-        if (!best[entry] || !allowed(entry)) continue;
-        scores[entry] = (scores[entry] ?? 0) + (best[entry] ?? 0);
-        coverage[entry] = (coverage[entry] ?? 0) + worth;
-      }
+      for (let entry = 0; entry < total; entry++)
+        if (best[entry] && allowed(entry)) scores[entry] = (scores[entry] ?? 0) + (best[entry] ?? 0);
     }
-    return {
-      scores: scores.map((score) => score && score / asked),
-      coverage: coverage.map((covered) => covered && covered / asked),
-    };
+    return { scores, fullMatch: asked * IN_PLACE[kind] };
   }
 
   /** A word that was typed or heard in two pieces, such as "auto escuela", where a piece is unknown and the whole is not. */

@@ -31,6 +31,7 @@ export class Searcher {
   readonly #outline: Outline;
   readonly #keywords: KeywordSearch;
   readonly #byMeaning: ByMeaning | undefined;
+  #sections: number[][] | undefined;
 
   constructor(about: About, parts: Parts, byMeaning?: ByMeaning) {
     this.#about = about;
@@ -60,32 +61,21 @@ export class Searcher {
     }
 
     const { nearest, degraded } = await this.#nearest(text, { types: OF_SERVICES, institutions: wanted }, signal);
-    const similarities = new Float32Array(ids.length);
-    for (const { owner, similarity } of nearest) similarities[owner] ||= similarity;
-    const words = this.#keywords.score(text, 'service-term', ids.length, allowed);
-    const { scores, isWeak } = fuse(words, similarities, nearest);
+    const near = nearest.map(({ similarity, owner }) => ({ similarity, entries: [owner] }));
+    const { scores, isWeak } = fuse(this.#keywords.score(text, 'service-term', ids.length, allowed), near);
     return { about, degraded, hits: best(scores, limit).flatMap((at) => hit(at, isWeak(at))) };
   }
 
   async passages({ text, profile, limit, candidates }: PassageQuery, signal: AbortSignal): Promise<Found<Chunk>> {
-    const { ids, types, owners } = this.#outline;
+    const { types } = this.#outline;
     const only: ChunkType[] | undefined = profile === 'qa' ? ['pregunta_respuesta'] : undefined;
     const allowed = (at: number) => !only || types[at] === only[0];
     const { nearest, degraded } = await this.#nearest(text, { types: only }, signal);
-    const [similarities, ofServices] = [new Float32Array(types.length), new Float32Array(ids.length)];
-    for (const { owner, passage, similarity } of nearest) {
-      if (passage < 0) ofServices[owner] ||= similarity;
-      else similarities[passage] ||= similarity;
-    }
-    // The sections of a service are as near as the service is, and the question's words choose among them.
-    owners.forEach((owner, at) => {
-      if (owner >= 0 && types[at] !== 'pregunta_respuesta') similarities[at] = ofServices[owner] ?? 0;
-    });
-    const { scores, isWeak } = fuse(
-      this.#keywords.score(text, 'chunk-term', types.length, allowed),
-      similarities,
-      nearest,
-    );
+    const near = nearest.map(({ similarity, owner, passage }) => ({
+      similarity,
+      entries: passage < 0 ? this.#sectionsOf(owner) : [passage],
+    }));
+    const { scores, isWeak } = fuse(this.#keywords.score(text, 'chunk-term', types.length, allowed), near);
     const hits = best(scores, Math.max(limit, candidates)).flatMap((at) => {
       const chunk = this.#parts.json<Chunk>('chunk', String(at));
       return chunk ? [{ ...chunk, weak: isWeak(at) }] : [];
@@ -96,6 +86,17 @@ export class Searcher {
   passageCounts(): Record<Profile, number> {
     const { types } = this.#outline;
     return { chunks: types.length, qa: types.filter((type) => type === 'pregunta_respuesta').length };
+  }
+
+  /** The sections of a service are as near as the service is, and the question's words choose among them. */
+  #sectionsOf(service: number): number[] {
+    if (!this.#sections) {
+      const { ids, owners, types } = this.#outline;
+      this.#sections = ids.map(() => []);
+      for (const [at, owner] of owners.entries())
+        if (types[at] !== 'pregunta_respuesta') this.#sections[owner]?.push(at);
+    }
+    return this.#sections[service] ?? [];
   }
 
   /** When the embedder or the vector store is down, keywords still answer. The wrong embedder is an error. */

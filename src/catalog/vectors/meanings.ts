@@ -24,9 +24,9 @@ export type MeaningText = Meaning & { text: string };
 
 export const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 22);
 
-/** A tokenizer cuts words in capitals into scraps that mean little. */
-const unshouted = (text: string) => (/\p{Ll}/u.test(text) ? text : text.toLowerCase());
-export const forEmbedding = (text: string): string => unshouted(withoutLinks(text)).replace(/\s+/g, ' ').trim();
+/** Official titles are full of capitals, and a tokenizer cuts such words into scraps that mean little. */
+export const forEmbedding = (text: string): string =>
+  withoutLinks(text).normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim();
 
 /** Lists of requirements, offices and phones say little about what a service is for, so they are found by their words. */
 export function meaningsOf(services: Service[], passages: Passage[]): MeaningText[] {

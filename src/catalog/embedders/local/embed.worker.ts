@@ -1,11 +1,11 @@
 /** Runs the local model in a process of its own, where it blocks no prompt. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Tokenizer } from '@huggingface/tokenizers';
 import { serve } from '../../../inference/child.ts';
 import { loadOnnx } from '../../../inference/onnx-runtime.ts';
 import { openWeights } from '../../../inference/safetensors.ts';
 import { type BertConfig, encoderNetwork, inputFor } from './bert.ts';
+import { tokenizerOf } from './tokens.ts';
 
 /** Sentence models are trained on no more than this, and the time grows with it. */
 const MAX_TOKENS = 128;
@@ -16,10 +16,10 @@ async function load(runtimeFolder: string, modelFolder: string) {
   const weights = openWeights(join(modelFolder, 'model.safetensors'));
   const onnx = loadOnnx(runtimeFolder);
   const network = await onnx.load(encoderNetwork(config, weights));
-  const tokenizer = new Tokenizer(json('tokenizer.json'), json('tokenizer_config.json'));
+  const tokensOf = tokenizerOf(json('tokenizer.json'), json('tokenizer_config.json'));
 
   return async (text: string): Promise<Float32Array> => {
-    const { ids } = tokenizer.encode(text);
+    const ids = tokensOf(text);
     const kept = ids.length > MAX_TOKENS ? [...ids.slice(0, MAX_TOKENS - 1), ...ids.slice(-1)] : ids;
     const tokens = onnx.floats(inputFor(kept, weights), [1, kept.length, config.hidden_size]);
     return Float32Array.from((await network.run({ tokens })).meaning?.data ?? []);
