@@ -37,6 +37,8 @@ export function tokenizerOf(file: TokenizerFile, config: object): (text: string)
       ...token,
       id: used.indexOf(ids.get(token.content) ?? unk_id),
     }));
-    return new Tokenizer({ ...file, model, added_tokens }, config).encode(text).ids.map((at) => used[at] ?? unk_id);
+    return new Tokenizer({ ...file, model, added_tokens }, config)
+      .encode(text)
+      .ids.map((at: number) => used[at] ?? unk_id);
   };
 }
