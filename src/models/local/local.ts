@@ -40,11 +40,11 @@ async function readRequest(engine: Engine, options: LocalOptions, request: Model
   const cached_tokens = alreadyRead(sequence, tokens);
   if (isMissing()) {
     await tell(FIRST_READING);
-    await read(sequence, prefix, request.signal, tell);
+    await read(engine, prefix, request.signal, tell);
     await savePrefix(sequence, file());
   }
   // The last token is left for the generation to start from.
-  await read(sequence, tokens.slice(0, -1), request.signal, tell);
+  await read(engine, tokens.slice(0, -1), request.signal, tell);
   return { input_tokens: tokens.length, ...(cached_tokens > 0 && { cached_tokens }) };
 }
 

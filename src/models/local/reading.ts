@@ -9,7 +9,7 @@ import type { Engine, EngineOptions } from './engine.ts';
 import type { Sequence } from './llama.ts';
 
 /** A batch cannot be interrupted, so it is kept short enough for Ctrl-C. */
-const BATCH = 128;
+const BATCH = { processor: 32, gpu: 256 };
 /** One can take some hundreds of megabytes. */
 const SAVED_PREFIXES = 4;
 const WORTH_SAVING = 160;
@@ -21,16 +21,22 @@ export const alreadyRead = (sequence: Sequence, tokens: number[]): number =>
   sequence.compareContextTokens(tokens).firstDifferentIndex;
 
 /** Brings the sequence to exactly these tokens, keeping what it shares with them. */
-export async function read(sequence: Sequence, tokens: number[], signal: AbortSignal, tell: Tell): Promise<void> {
+export async function read(
+  { llama, sequence }: Engine,
+  tokens: number[],
+  signal: AbortSignal,
+  tell: Tell,
+): Promise<void> {
+  const batch = llama.gpu ? BATCH.gpu : BATCH.processor;
   await sequence.adaptStateToTokens(tokens, false);
   let silence = stopwatch();
-  for (let next = sequence.nextTokenIndex; next < tokens.length; next += BATCH) {
+  for (let next = sequence.nextTokenIndex; next < tokens.length; next += batch) {
     signal.throwIfAborted();
     if (silence() > LONGEST_SILENCE_MS) {
       await tell(`The model has read ${grouped(next)} of ${grouped(tokens.length)} tokens.`);
       silence = stopwatch();
     }
-    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(next, next + BATCH));
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(next, next + batch));
   }
 }
 

@@ -81,8 +81,8 @@ async function generate(
 
 /**
  * The library's grammar ends with the arguments, so it forbids the one token with which a model closes them and the
- * call together, and the model then makes up another field. Where we can read the calls ourselves, it therefore
- * writes freely first, and the grammar is kept for a call that does not fit.
+ * call together, and leaves going on to another field allowed. Where we can read the calls ourselves, the model
+ * therefore writes freely first, and the grammar is kept for a call that does not fit.
  */
 export async function write(engine: Engine, request: ModelRequest, allowance: Allowance, emit: Emit): Promise<Writing> {
   const { tools } = request;
