@@ -45,7 +45,7 @@ export function byMeaningOf(store: CatalogStore, edition: Edition, sources: Mean
     const [vector] = await (await openEmbedder(embedder)).embed([text], 'query', signal);
     if (vector?.length !== dimensions)
       throw mismatch(`that now gives ${vector?.length}`, 'Remove it, and import it again');
-    index ??= (await openChroma?.())?.index(shelved) ?? embeddedIndex(entries, vectors());
+    index ??= (await openChroma?.())?.index(shelved) ?? embeddedIndex(entries, vectors(), dimensions);
     const nearest = await index.nearest(vector, NEIGHBOURS, filter, signal);
     return nearest.map(([at, similarity]) => ({ ...(meanings[at] as Meaning), similarity }));
   };

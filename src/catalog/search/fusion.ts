@@ -1,4 +1,5 @@
 /** Joins what the words say with what the vectors say, and decides which matches are weak. */
+import { best } from './best.ts';
 import type { KeywordScores } from './keywords.ts';
 
 export interface Fused {
@@ -19,7 +20,7 @@ const ENOUGH_MEANING = 0.4;
 /** What an entry's nearest vector counts for, and its next. A name and a description that agree are seldom both wrong. */
 const SHARES = [1, 0.5];
 
-const highest = (scores: Float32Array) => scores.reduce((most, score) => Math.max(most, score), 0);
+const highest = (scores: Float32Array) => scores[best(scores, 1)[0] ?? 0] ?? 0;
 
 function meaningScores(nearest: Near[], total: number) {
   // A little under the last neighbour, so that it still counts for more than those beyond it.

@@ -31,7 +31,7 @@ export class KeywordSearch {
   }
 
   score(query: string, kind: TermKind, total: number, allowed: (entry: number) => boolean): KeywordScores {
-    const scores = new Float32Array(total);
+    const [scores, best] = [new Float32Array(total), new Float32Array(total)];
     const worthOf = (postings: ArrayLike<number> = []) => rarity(postings.length / 2, total) / rarity(1, total);
     const words = new Map(
       this.#rejoined(this.#analyzer.words(query), kind).map((word) => [this.#analyzer.stem(word), word]),
@@ -42,16 +42,17 @@ export class KeywordSearch {
       const worth = worthOf(readings[0]?.postings);
       asked += worth;
       // An entry gets the best of a word's readings, not their sum.
-      const best = new Float32Array(total);
+      best.fill(0);
       for (const { postings, trust } of readings) {
         const weight = trust * Math.min(worth, worthOf(postings));
         for (let at = 0; at < postings.length; at += 2) {
           const entry = postings[at] ?? 0;
-          best[entry] = Math.max(best[entry] ?? 0, weight * (postings[at + 1] ?? 0));
+          const gain = weight * (postings[at + 1] ?? 0) - (best[entry] ?? 0);
+          if (gain <= 0 || !allowed(entry)) continue;
+          best[entry] = (best[entry] ?? 0) + gain;
+          scores[entry] = (scores[entry] ?? 0) + gain;
         }
       }
-      for (let entry = 0; entry < total; entry++)
-        if (best[entry] && allowed(entry)) scores[entry] = (scores[entry] ?? 0) + (best[entry] ?? 0);
     }
     return { scores, fullMatch: asked * IN_PLACE[kind] };
   }

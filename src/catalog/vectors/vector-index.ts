@@ -23,26 +23,36 @@ export interface VectorIndex {
   nearest(query: Float32Array, count: number, filter: Filter, signal: AbortSignal): Promise<Neighbour[]>;
 }
 
-export const passes = ({ type, institution }: Entry, { types, institutions }: Filter): boolean =>
-  (types?.includes(type) ?? true) && (institutions?.includes(institution) ?? true);
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
-  return sum;
+/** Four sums at once, since each addition has to wait for the one before it. The vectors are padded to suit. */
+function dot(query: Float32Array, matrix: Float32Array, start: number): number {
+  let a = 0,
+    b = 0,
+    c = 0,
+    d = 0;
+  for (let n = 0, at = start; n < query.length; n += 4, at += 4) {
+    a += (query[n] as number) * (matrix[at] as number);
+    b += (query[n + 1] as number) * (matrix[at + 1] as number);
+    c += (query[n + 2] as number) * (matrix[at + 2] as number);
+    d += (query[n + 3] as number) * (matrix[at + 3] as number);
+  }
+  return a + b + c + d;
 }
 
-/** Compares the query with every vector, which is exact, and at this size quicker than asking a server. */
-export function embeddedIndex(entries: Entry[], byHash: Map<string, Float32Array>): VectorIndex {
-  const vectors = entries.map(({ hash }) => byHash.get(hash));
+/** Compares the query with every vector, which is exact, and at this size as quick as asking a server. */
+export function embeddedIndex(entries: Entry[], byHash: Map<string, Float32Array>, dimensions: number): VectorIndex {
+  const width = Math.ceil(dimensions / 4) * 4;
+  const matrix = new Float32Array(entries.length * width);
+  for (const [at, { hash }] of entries.entries()) matrix.set(byHash.get(hash) ?? [], at * width);
   return {
-    async nearest(query, count, filter) {
+    async nearest(vector, count, { types, institutions }) {
+      const query = new Float32Array(width);
+      query.set(vector);
       const similarities = new Float32Array(entries.length);
-      const allowed = (at: number) => passes(entries[at] as Entry, filter);
-      vectors.forEach((vector, at) => {
-        if (vector && allowed(at)) similarities[at] = dot(vector, query);
+      entries.forEach(({ type, institution }, at) => {
+        const passes = (types?.includes(type) ?? true) && (institutions?.includes(institution) ?? true);
+        if (passes) similarities[at] = dot(query, matrix, at * width);
       });
-      return best(similarities, count, allowed).map((at) => [at, similarities[at] ?? 0]);
+      return best(similarities, count).map((at) => [at, similarities[at] ?? 0]);
     },
   };
 }
