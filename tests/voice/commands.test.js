@@ -1,0 +1,97 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { jsonLines, newUser } from '../support/cli.js';
+import { startAnthropic } from '../vendors/anthropic.js';
+import { startDeepgram } from '../vendors/deepgram.js';
+import { startElevenLabs } from '../vendors/elevenlabs.js';
+import { echo, reminderChain } from '../vendors/scripts.js';
+import { samplesIn, textIn, tones, wavFile } from '../vendors/tone-speech.js';
+import { during } from './support.js';
+
+const FILES = ['--input', 'in.wav', '--output', 'out.wav'];
+
+async function caller(words, script, env) {
+  const vendors = await Promise.all([startAnthropic(script), during(startDeepgram()), during(startElevenLabs())]);
+  const user = newUser(Object.assign({ VUELTA_NOW: '2027-03-10T08:00:00Z' }, ...vendors.map((each) => each.env), env));
+  const stereo = Int16Array.from([...tones(words, 44_100)].flatMap((sample) => [sample, sample]));
+  writeFileSync(join(user.cwd, 'in.wav'), wavFile(stereo, { rate: 44_100, channels: 2 }));
+  const heard = () => textIn(samplesIn(readFileSync(join(user.cwd, 'out.wav')).subarray(44)), 24_000);
+  return { ...user, vendors, heard };
+}
+
+describe('vuelta voice', () => {
+  test('turns a recorded request into a stored reminder and a spoken reply, on the fast model', async () => {
+    const request = 'recuérdame ir al médico en 100 días';
+    const { run, json, vendors, heard } = await caller(request, reminderChain);
+    const { status, stdout, stderr } = await run(['voice', '--lang', 'es', '--json', ...FILES]);
+    const [model, deepgram, elevenLabs] = vendors;
+    expect(status, stderr).toBe(0);
+    expect(jsonLines(stdout)[0]).toEqual({ type: 'transcript', text: request });
+    expect(jsonLines(stdout).at(-1)).toMatchObject({ type: 'done', reason: 'end_turn', steps: 4 });
+    expect(heard()).toBe(
+      'Listo: recordatorio uno para dieciocho de junio de dos mil veintisiete a las nueve de la mañana.',
+    );
+    expect(await json(['reminders', 'list', '--json'])).toMatchObject([{ content: 'Ir al médico' }]);
+    expect(model.requests[0].model).toBe('claude-haiku-5-5');
+    expect([model.refusals, deepgram.violations, elevenLabs.refusals]).toEqual([[], [], []]);
+  });
+
+  test('shows the answer when speech fails, and never the key', async () => {
+    const { run } = await caller('hello', echo, { ELEVENLABS_API_KEY: 'sk_wrong_0123456789' });
+    const { status, stdout, stderr } = await run(['voice', ...FILES]);
+    expect([status, stdout]).toEqual([0, 'You said: hello\n']);
+    expect(stderr).toMatch(/Speech failed.*keys set ELEVENLABS_API_KEY/);
+    expect(stderr).not.toContain('sk_wrong');
+  });
+
+  test('speaks a reminder that has come due', async () => {
+    const { run, json, heard } = await caller('hello', echo);
+    await json(['tool', 'set_reminder', 'content=tea', 'timestamp=2027-03-10T10:00']);
+    await run(['voice', '--no-barge-in', ...FILES], { env: { VUELTA_NOW: '2027-03-10T09:00:01Z' } });
+    expect(heard()).toMatch(/^Reminder: tea/);
+  });
+
+  test.each([
+    [['--input', 'in.wav', '--output', './in.wav'], /would overwrite the recording/],
+    [['--input', 'absent.wav'], /absent.wav/],
+    [['--listen', 'siri'], /--listen must be deepgram or whisper/],
+    [[...FILES, '--listen', 'whisper'], /needs a download of .* speech recognition.*--yes/],
+  ])('refuses %j with the remedy', async (flags, message) => {
+    const { status, stderr } = await (await caller('hello', echo)).run(['voice', ...flags]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
+  });
+});
+
+describe('vuelta say', () => {
+  test('prints one segment a line, and each link in full beside them', async () => {
+    const input = '**Son 21 €**. Marque *462 o [vea esto](https://example.org/t?id=7) 😀';
+    expect(await newUser().run(['say', '--print', '--lang', 'es'], { input })).toMatchObject({
+      status: 0,
+      stdout: 'Son veintiún euros.\nMarque asterisco cuatro seis dos o vea esto\n',
+      stderr: 'Link: https://example.org/t?id=7\n',
+    });
+  });
+
+  test('never gives Spanish to an English voice', async () => {
+    const { status, stderr } = await newUser().run([
+      'say',
+      '--lang',
+      'es',
+      '--speak',
+      'piper:en_US-john-medium',
+      '--output',
+      'out.wav',
+      'Hola',
+    ]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('is not a Piper voice for Spanish')]);
+  });
+});
+
+test('vuelta doctor really tries both services', async () => {
+  const { run, vendors } = await caller('hello', echo, { DEEPGRAM_API_KEY: 'dg-wrong-0123456789' });
+  const { stdout } = await run(['doctor']);
+  expect(stdout).toMatch(/deepgram.*refused the key/);
+  expect(stdout).toMatch(/elevenlabs.*it spoke a word/);
+  expect(vendors[2].requests).toHaveLength(1);
+});
