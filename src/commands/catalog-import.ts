@@ -43,6 +43,7 @@ interface Origin {
   read(map: ColumnMap, report: Report): Promise<Sources>;
   /** When the data was made, for data that holds no date. */
   madeAt(): Date;
+  isFile?: boolean;
 }
 
 const LONGEST_NAME = 100;
@@ -123,7 +124,15 @@ async function importFrom(app: Importing, origin: Origin): Promise<void> {
     return undefined;
   });
   terminal.status();
-  showSummary(app, { name, contents, report, embedder: chosen, sentToChroma, ...saved });
+  showSummary(app, {
+    name,
+    contents,
+    report,
+    embedder: chosen,
+    isUndated: contents.about.date === fallback.date && !given.date && origin.isFile,
+    sentToChroma,
+    ...saved,
+  });
   if (!embedder && chromaSettings(app))
     terminal.warn('Chroma holds vectors, and without an embedder there are none, so it was not used.');
 }
@@ -134,6 +143,7 @@ export function importFiles(app: Importing, paths: string[]): Promise<void> {
     defaultName: basename(first, extname(first)),
     source: basename(first),
     read: (map, report) => readFiles(paths, map, report),
+    isFile: true,
     madeAt: () => statSync(first).mtime,
   });
 }

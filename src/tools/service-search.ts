@@ -37,7 +37,9 @@ export async function listServices(input: InputOf<'list_services'>, { catalog, s
   const { institutions, total } = found;
   const nothing = institutions
     ? `No institution in the catalogue is called "${institution}". Try one of "institutions", or leave it out.`
-    : 'No service in the catalogue matches.';
+    : total === 0
+      ? 'This catalogue holds documents and no services: search it with ask_knowledge_base. If that fails too:'
+      : 'No service in the catalogue matches.';
   const result = resultOf(
     found,
     ({ id, name, institution, description }) => ({

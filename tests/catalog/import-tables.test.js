@@ -216,6 +216,7 @@ describe('a price', () => {
     'Ordenanza: 13',
     '10% del presupuesto',
     'Gratis para menores de 12',
+    '48 euros el primer mes\nRenovación: 24 euros',
   ])('written as "%s" stays prose', (text) =>
     expect(pricesIn(text, { concept: 'x' })).toEqual({ text, costs: [{ concept: text }] }),
   );

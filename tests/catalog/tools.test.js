@@ -77,6 +77,15 @@ describe('the service tools', () => {
     expect((await call('get_service_overview', { service_id: '1', full: true })).requirements).toEqual(requirements);
   });
 
+  test('list_services sends the model to ask_knowledge_base when there are only documents', async () => {
+    const { call, save } = newDesk();
+    await save({ documents: [{ source: 'a.md', text: 'El mercado abre a las ocho.' }] });
+    expect((await call('list_services', { keyword: 'mercado' })).note).toMatch('ask_knowledge_base');
+    expect((await call('ask_knowledge_base', { question: 'mercado' })).results).toEqual([
+      { text: 'El mercado abre a las ocho.', source: 'a.md', type: 'documento' },
+    ]);
+  });
+
   test('a service is cut into passages of each type', () => {
     expect(new Set(passagesOf(sampleContents()).map(({ type }) => type))).toEqual(
       new Set([

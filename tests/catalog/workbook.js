@@ -29,10 +29,12 @@ function zip(files) {
   ]);
 }
 
-/** An .xlsx file with one sheet of text cells. */
+/** An .xlsx file with one sheet of texts and dates. */
 export function workbook(rows) {
   const office = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-  const cell = (text, column, row) => `<c r="${'ABCDEFGHIJ'[column]}${row}" t="inlineStr"><is><t>${text}</t></is></c>`;
+  const content = (text) =>
+    /^\d{4}-\d\d-\d\d$/.test(text) ? `t="d"><v>${text}</v>` : `t="inlineStr"><is><t>${text}</t></is>`;
+  const cell = (text, column, row) => `<c r="${'ABCDEFGHIJ'[column]}${row}" ${content(text)}</c>`;
   const lines = rows.map(
     (cells, at) => `<row r="${at + 1}">${cells.map((text, column) => cell(text, column, at + 1)).join('')}</row>`,
   );

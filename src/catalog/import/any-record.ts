@@ -17,9 +17,7 @@ export interface Reading {
 /** `{ contact: { phone } }` becomes the column `contact.phone`. */
 export function flattened(record: JsonObject, prefix = ''): JsonObject {
   const entries = Object.entries(record).flatMap(([key, value]) =>
-    isJsonObject(value) && !(value instanceof Date)
-      ? Object.entries(flattened(value, `${prefix}${key}.`))
-      : [[prefix + key, value]],
+    isJsonObject(value) ? Object.entries(flattened(value, `${prefix}${key}.`)) : [[prefix + key, value]],
   );
   return Object.fromEntries(entries);
 }

@@ -27,6 +27,7 @@ const PRICE = new RegExp(
   String.raw`^(?<label>[^:]{1,80}: ?)?(?<before>${CURRENCY})? ?(?<number>${NUMBER}) ?(?<after>${CURRENCY})?(?<unit> ?(?:/|por |per |al |cada )[^\d,.;]{1,30})?\.?$`,
   'i',
 );
+const AMOUNT = new RegExp(String.raw`\d ?(${CURRENCY})(?![a-z])|(?<![a-z])(${CURRENCY}) ?\d`, 'i');
 const FREE = /^(gratis|gratuit[oa]s?|free( of charge)?|(sin|no tiene|sem) (cost[oe]|custo)|ninguno|isento)\.?$/;
 
 /** `$` and "pesos" belong to many countries, so they stay as they are. */
@@ -95,7 +96,9 @@ export function pricesIn(value: unknown, hints: PriceHints): Priced | undefined 
   });
   const text = read.map(({ line }) => line).join('\n');
   const currencies = new Set(read.flatMap(({ currency }) => currency || []));
-  const isProse = currencies.size > 1 || read.every(({ cost }) => !('price' in cost));
+  // A range made of only some of the amounts would be wrong.
+  const hidesAnAmount = read.some(({ line, cost }) => !('price' in cost) && AMOUNT.test(line));
+  const isProse = currencies.size > 1 || hidesAnAmount || read.every(({ cost }) => !('price' in cost));
   return isProse
     ? { text, costs: [{ concept: text }] }
     : { text, costs: read.map(({ cost }) => cost), currency: [...currencies][0] };

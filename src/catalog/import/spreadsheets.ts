@@ -78,11 +78,25 @@ export function readDelimited(file: string, text: string, map: ColumnMap, report
   }
 }
 
+/** A date cell as text. One that holds only a time of day is dated before 1900. */
+function undated(cell: unknown): unknown {
+  if (!(cell instanceof Date)) return cell;
+  const iso = Number.isNaN(cell.getTime()) ? '' : new Date(cell.getTime() + 500).toISOString();
+  return iso < '1900' ? iso.slice(11, 16) : iso.slice(0, 10);
+}
+
 export async function readWorkbook(file: string, bytes: Buffer, map: ColumnMap, report: Report): Promise<Table[]> {
   const { default: readSheets } = await import('read-excel-file/node');
   const sheets = await readSheets(bytes).catch((error: unknown) => {
     throw new UsageError(`Cannot read ${file} as a workbook (${messageOf(error)}). Save it again as .xlsx or CSV.`);
   });
   const label = (sheet: string) => (sheets.length > 1 ? `${file}, sheet "${sheet}"` : file);
-  return sheets.map(({ sheet, data }) => tableFrom(label(sheet), data, map, report));
+  return sheets.map(({ sheet, data }) =>
+    tableFrom(
+      label(sheet),
+      data.map((cells) => cells.map(undated)),
+      map,
+      report,
+    ),
+  );
 }

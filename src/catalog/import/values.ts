@@ -23,7 +23,6 @@ export const unlessEmpty = <Fields extends object>(fields: Fields): Fields | und
   Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 
 export function textOf(value: unknown, site?: string): string | undefined {
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? undefined : value.toISOString().slice(0, 10);
   if (Array.isArray(value)) return some(value.map((item) => textOf(item, site)))?.join('\n');
   if (isJsonObject(value)) {
     const words = Object.entries(value).filter(([key, item]) => typeof item === 'string' && !/^(id|slug)$/i.test(key));
@@ -61,6 +60,6 @@ export function phonesIn(value: unknown): string[] | undefined {
   const number = /(?:\+?\(\+?\d+\) ?|\+)?\d(?:[ .-]?\d| ?\(\d+\) ?\d)+(?:,? ?(?:ext|int|ramal)\w*\.? ?\d+)?/gi;
   const long = (text.match(number) ?? []).filter((found) => found.replace(/\D/g, '').length >= 6);
   // A short code, such as 010 or *462, is only known by its place at the start of a line.
-  const short = text.match(/^\*?\d{3,5}(?![ .,:-]?\d)/gm) ?? [];
+  const short = text.match(/^(\*\d{3,5}|\d{3,4})(?![ .,:-]?\d)/gm) ?? [];
   return some([...short, ...long]);
 }

@@ -18,7 +18,7 @@ const MAX_QUERY_WORDS = 48;
 const TRUST = { respelt: 0.8, synonym: 0.6 };
 
 /** How strongly a word counts in a service's name, and anywhere in a passage. */
-const IN_PLACE = { 'service-term': 0.7, 'chunk-term': 0.35 };
+const IN_PLACE = { 'service-term': 0.7, 'chunk-term': 0.25 };
 
 export class KeywordSearch {
   readonly #parts: Parts;

@@ -16,6 +16,8 @@ export interface Outcome extends Saved {
   /** `none` when the user wanted none, and left out when they did not say. */
   embedder: string | undefined;
   sentToChroma: number | undefined;
+  /** The data holds no date, so the file's stands in. */
+  isUndated: boolean | undefined;
 }
 
 const REMARKS_SHOWN = 10;
@@ -71,7 +73,7 @@ export function showSummary({ options, terminal }: App, { contents, report, embe
       hasVectors && `Embedded ${counted(embedded, 'text')} with ${embedder}; ${grouped(reused)} had not changed.`,
       sentToChroma !== undefined && `Sent ${counted(sentToChroma, 'vector')} to Chroma.`,
       `Imported ${held.join(', ')} as "${name}", now the active catalogue. ${grouped(report.skipped.length)} skipped.`,
-      `Source: ${about.source}, ${about.date}. Language: ${about.language}. Help line: ${helpLineOf(about) ?? 'none (set one with --help-line)'}.`,
+      `Source: ${about.source}, ${about.date}${outcome.isUndated ? " (the file's date; set one with --date)" : ''}. Language: ${about.language}. Help line: ${helpLineOf(about) ?? 'none (set one with --help-line)'}.`,
     ];
     terminal.print(lines.filter(Boolean).join('\n'));
   }
