@@ -65,6 +65,11 @@ test('code, rules and the frame of a table are not read', () => {
   expect(spoken(text, 'en')).toEqual(['Steps', 'name, fee', 'copy, five dollars', 'Run npm test']);
 });
 
+test('an endless word is cut short, and an endless link is still only its label', () => {
+  expect(spoken('ab'.repeat(30_000), 'en')).toEqual(['ab'.repeat(100)]);
+  expect(spoken(`See [this](https://example.org/${'1,'.repeat(30_000)}).`, 'en')).toEqual(['See this.']);
+});
+
 test('a sentence in the other language is marked so, and gets the numbers of that language', () => {
   const segments = segmentsIn('It is at Oficina de la Mujer. Hola, la tasa es de 21 €. Vale.', { language: 'en' });
   expect(segments.map(({ language }) => language)).toEqual(['en', 'es', 'es']);

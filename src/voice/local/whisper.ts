@@ -20,6 +20,8 @@ const SPARE_SECONDS = 3;
 const TOKENS_A_SECOND = 10;
 /** How much likelier, in logits, another language must be than the expected one. */
 const LANGUAGE_MARGIN = 2;
+/** One word, with the silence round it, does not tell its language: "sí" is "see". */
+const ONE_WORD_SECONDS = 1.5;
 
 function converted(weights: Weights, folder: string): string {
   if (existsSync(folder)) return folder;
@@ -103,7 +105,8 @@ export async function loadWhisper({ runtimeFolder, files }: Downloaded): Promise
     return { text, stutters: /(\S.{7,}?)\W*\1|(\S.+?)\2{3}/i.test(text) };
   }
 
-  return async (sound, languages) => {
+  return async (sound, possible) => {
+    const languages = sound.length < ONE_WORD_SECONDS * LISTENING_RATE ? possible.slice(0, 1) : possible;
     const seconds = Math.max(SHORTEST_SECONDS, Math.ceil(sound.length / LISTENING_RATE) + SPARE_SECONDS);
     // It was trained on 30 s at a time. Given less it is quicker, but now and then repeats itself.
     const quick = seconds < FULL_SECONDS ? await attempt(sound, languages, seconds) : undefined;

@@ -50,7 +50,7 @@ export function languageIn(text: string, expected: Language): Language {
     /(?<=[\p{L},:] )\p{Lu}\p{L}+(?:(?: (?:de|del|la|las|los|y|of|the))* \p{Lu}\p{L}+)*/gu,
     '',
   );
-  const words = wordsIn(withoutNames.replace(/\S+[./@]\S+/g, ''));
+  const words = wordsIn(withoutNames.replace(/\S+/g, (word) => (/[./@]\w/.test(word) ? '' : word)));
   const count = (language: Language) => words.filter((word) => COMMON[language].has(word)).length;
   const score = { es: count('es') + (/[¿¡]/.test(text) ? 2 : Number(/[ñáíóú]/.test(withoutNames))), en: count('en') };
   const other = expected === 'es' ? 'en' : 'es';

@@ -10,6 +10,7 @@ import { timesInWords } from './times.ts';
 
 const EMOJI =
   /[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\p{Me}\p{Cf}]|\p{Variation_Selector}/gu;
+const LONGEST_RUN = 200;
 const ENTITIES: Record<string, string> = { amp: '&', nbsp: ' ', lt: '<', gt: '>', quot: '"' };
 const SIGNS: Record<Language, Record<string, string>> = {
   es: {
@@ -80,9 +81,13 @@ const STEPS = [
   withoutSigns,
 ];
 
+/** Nobody listens to a whole hash or key, and the patterns above are slow on one. Its ends may hold a link's brackets. */
+const shortened = (run: string) => (run.length > LONGEST_RUN ? run.slice(0, LONGEST_RUN - 10) + run.slice(-10) : run);
+
 /** Empty when there is nothing to say, as for a rule or a row of emoji. */
 export function speakable(sentence: string, locale: Locale): string {
   const plain = sentence
+    .replace(/\S+/g, shortened)
     .normalize('NFC')
     .replace(EMOJI, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
