@@ -10,6 +10,7 @@ import { openCatalog, openCatalogStore } from './parts/catalog.ts';
 import { wantedEmbedder } from './parts/catalog-vectors.ts';
 
 const MISSES_SHOWN = 10;
+const PIPED_WIDTH = 200;
 const WEAK = paint.dim('weak');
 
 export async function search(app: App<{ institution?: string; limit?: number }>, words: string[]): Promise<void> {
@@ -34,10 +35,12 @@ export async function search(app: App<{ institution?: string; limit?: number }>,
     throw new UsageError(
       `No institution is called "${institution}". There are: ${oneLine(found.institutions.join('; ') || 'none', 600)}`,
     );
-  const rows = found.hits.map((hit) => [
-    ...('id' in hit
-      ? [hit.id, oneLine(hit.name, 80), oneLine(hit.institution ?? '', 40)]
-      : [oneLine(hit.source, 40), oneLine(hit.text, 160)]),
+  const width = terminal.showsAnswer ? terminal.columns : PIPED_WIDTH;
+  const labels = found.hits.map((hit) => ('id' in hit ? hit.id : oneLine(hit.source, 40)));
+  const room = Math.max(30, width - Math.max(...labels.map(({ length }) => length)) - ' weak    '.length);
+  const rows = found.hits.map((hit, at) => [
+    labels[at] ?? '',
+    oneLine('id' in hit ? [hit.name, hit.institution].filter(Boolean).join(' · ') : hit.text, room),
     hit.weak ? WEAK : '',
   ]);
   terminal.print(rows.length > 0 ? table(rows) : 'Nothing matches.');
