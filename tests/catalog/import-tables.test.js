@@ -147,6 +147,27 @@ describe("anyone's table", () => {
     expect(warnings).toEqual([expect.stringContaining('another service has the id "1"')]);
   });
 
+  test('may add offices to the services of another, by their ids', async () => {
+    const { services, skipped } = await read({
+      'a.csv': 'id_tramite,oficina,horario\n1,Central,9 a 14\n7,Anexo,',
+      'b.csv': 'id,nombre\n1,Vado',
+    });
+    expect(services).toMatchObject([{ id: '1', name: 'Vado', offices: [{ name: 'Central', hours: '9 a 14' }] }]);
+    expect(skipped).toEqual(['a.csv, row 3: no service has its id.']);
+  });
+
+  test('may wrap its fields, shorten their names, put a unit in one and mix a contact', async () => {
+    const fields = { NOM_TRAMITE: 'Vado', 'Plazo (días hábiles)': 10, Contacto: '555 010 100, vados@example.org' };
+    expect((await read({ 'a.json': { records: [{ id: 'r1', fields }] } })).services).toMatchObject([
+      {
+        id: 'r1',
+        name: 'Vado',
+        time: '10 días hábiles',
+        contact: { phones: ['555 010 100'], emails: ['vados@example.org'] },
+      },
+    ]);
+  });
+
   test('says once that a whole column is not what its name says', async () => {
     const rows = Array.from({ length: 20 }, (_, n) => `Permiso ${n},permiso-${n}`);
     expect((await read({ 'a.csv': ['nombre,link', ...rows].join('\n') })).warnings).toEqual([

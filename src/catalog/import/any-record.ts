@@ -46,6 +46,15 @@ export class Fields {
   links = () => linksIn(this.#plain('url').map(({ value }) => value));
   date = () => dateOf(this.line('updated'), this.#reading.order, this.#reading.doubt);
 
+  /** A bare number takes its unit from its column's name: "Plazo (días hábiles)". */
+  time(): string | undefined {
+    const [unit] =
+      /(d[ií]as|days|horas|hours|minut|seman|weeks|meses|months)[^)]*/i.exec(this.#plain('time')[0]?.header ?? '') ??
+      [];
+    const time = this.line('time');
+    return unit && /^[\d.,]+$/.test(time ?? '') ? `${time} ${unit.toLowerCase().replaceAll('_', ' ')}` : time;
+  }
+
   nested = (field: Field): Fields[] =>
     objectsIn(this.values(field).flat()).map((record) => new Fields(flattened(record), this.#reading, true));
 
@@ -83,7 +92,7 @@ function variationFrom(fields: Fields, name: string, priced = fields.prices(name
     costs: priced?.costs,
     currency: priced?.currency,
     payment_methods: some(fields.items('payment_methods')?.flatMap((item) => item.split(/, */)) ?? []),
-    time: fields.line('time'),
+    time: fields.time(),
   };
 }
 
@@ -94,7 +103,7 @@ function officeFrom(fields: Fields, name = fields.line('office')): Office | unde
 
 const contactFrom = (fields: Fields) => ({
   phones: phonesIn(fields.values('phone')),
-  emails: emailsIn(fields.values('email')),
+  emails: emailsIn([fields.values('email'), fields.values('phone')]),
 });
 
 export function questionFrom(fields: Fields): Question | undefined {
@@ -117,7 +126,7 @@ export function serviceFrom(fields: Fields, id: string, name: string): Service {
   const channels = [fields, ...fields.nested('url')].flatMap((channel, at) =>
     (channel.links() ?? []).map((url) => ({ url, name: at > 0 ? channel.line('name') : undefined })),
   );
-  const hasOwnTerms = variant || priced || fields.line('time');
+  const hasOwnTerms = variant || priced || fields.time();
   return {
     id,
     name,
@@ -128,7 +137,7 @@ export function serviceFrom(fields: Fields, id: string, name: string): Service {
     requirements: fields.items('requirements'),
     steps: fields.items('steps'),
     cost: variant ? undefined : priced?.text || undefined,
-    time: variant ? undefined : fields.line('time'),
+    time: variant ? undefined : fields.time(),
     deadline: fields.line('deadline'),
     result: fields.text('result'),
     notes: fields.notes(),

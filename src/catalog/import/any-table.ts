@@ -16,6 +16,11 @@ export class UnrecognisedTable extends UsageError {}
 const LIKE_REMARKS = 5;
 const TOTAL_ROW = /^(sub)?total(es| general| geral)?\W*\d*$/i;
 
+const idIn = (fields: Fields) => fields.line('id')?.replace(/^(\d+)\.0$/, '$1') ?? '';
+
+export const namesServices = ({ rows }: Table, map: ColumnMap): boolean =>
+  [...recognise(Object.keys(flattened(rows[0]?.values ?? {})), map).values()].includes('name');
+
 function readerOf(map: ColumnMap): Reading['fieldsOf'] {
   // Records of one file mostly share their keys, and recognising those is the slow part.
   const known = new Map<string, Map<string, Field>>();
@@ -36,7 +41,10 @@ export function readAnyTable({ file, rows }: Table, map: ColumnMap, list: Servic
     for (const header of Object.keys(record)) columns.set(header, columns.get(header) ?? fields.get(header) ?? null);
   }
   const has = (field: Field) => [...columns.values()].includes(field);
-  if (!has('name') && !(has('question') && has('answer'))) {
+  const all = records.map((record) => new Fields(record, { fieldsOf, doubt() {} }));
+  // A second file or sheet may add offices or prices to the services of the first, by their ids.
+  const addsTo = !has('name') && all.some((fields) => list.nameOf(idIn(fields)));
+  if (!has('name') && !addsTo && !(has('question') && has('answer'))) {
     const found = oneLine([...columns.keys()].join(', '), 400);
     throw new UnrecognisedTable(
       `${file}: no column holds the service's name (the columns are: ${found}). Say which does with --map name=COLUMN.`,
@@ -44,28 +52,31 @@ export function readAnyTable({ file, rows }: Table, map: ColumnMap, list: Servic
   }
   report.files.push({ file, format: 'by column names', records: rows.length, columns: Object.fromEntries(columns) });
 
-  const all = records.map((record) => new Fields(record, { fieldsOf, doubt() {} }));
   const mark = decimalMarkOf(all.flatMap((fields) => fields.values('cost')));
   const order = dateOrderOf(all.flatMap((fields) => fields.values('updated')));
+  const nameless = has('name')
+    ? 'it has no name'
+    : addsTo
+      ? 'no service has its id'
+      : 'it lacks a question or an answer';
   const questions: Question[] = [];
   const invalid = new Map<Field, Remark[]>();
   for (const [at, record] of records.entries()) {
     const where = { file, place: rows[at]?.place };
     const doubt = (cause: string) => report.warnings.push({ ...where, cause });
     const fields = new Fields(record, { fieldsOf, mark, order, doubt });
-    const name = fields.line('name');
+    const name = addsTo ? list.nameOf(idIn(fields)) : fields.line('name');
     const question = name ? undefined : questionFrom(fields);
     if (question) questions.push(question);
-    else if (!name)
-      report.skipped.push({ ...where, cause: has('name') ? 'it has no name' : 'it lacks a question or an answer' });
+    else if (!name) report.skipped.push({ ...where, cause: nameless });
     else if (TOTAL_ROW.test(name)) report.skipped.push({ ...where, cause: 'it is a row of totals' });
     else {
-      const service = serviceFrom(fields, fields.line('id')?.replace(/^(\d+)\.0$/, '$1') ?? '', name);
+      const service = serviceFrom(fields, idIn(fields), name);
       list.add(service, where);
       const read = { url: service.channels, phone: service.contact?.phones, email: service.contact?.emails };
       for (const field of ['url', 'phone', 'email'] as const) {
         const written = objectsIn(fields.values(field).flat()).length === 0 && textOf(fields.values(field));
-        if (!written || read[field]) continue;
+        if (!written || read[field] || (field === 'phone' && read.email)) continue;
         const remarks = invalid.get(field) ?? invalid.set(field, []).get(field);
         remarks?.push({ ...where, cause: `"${oneLine(written, 40)}" is not a valid ${field}, so it is left out` });
       }

@@ -5,13 +5,13 @@ import { wordsOf } from '../text/fold.ts';
 /** Folded, in the singular, and without "de" or "of". Where two columns compete, the earlier name wins. */
 const NAMES = {
   id: 'id, identificador, homoclave, codigo, clave, code, cod, slug',
-  name: 'name, nombre, nome, titulo, title, denominacion, denominacao, tramite, servicio, servico, service',
+  name: 'name, nombre, nome, titulo, title, denominacion, denominacao, tramite, servicio, servico, service, nom',
   institution:
     'institution, institucion, instituicao, entidad, entidade, organismo, orgao, dependencia, agency, organization, organisation, organizacion, department, departamento, ministerio, secretaria, unidad, unidade, provider',
   description:
-    'description, descripcion, descricao, resumen, resumo, summary, objetivo, objeto, detalle, que es, o que',
+    'description, descripcion, descricao, resumen, resumo, summary, objetivo, objeto, detalle, que es, o que, what, desc',
   keywords: 'keyword, palabra clave, palavra chave, tag, etiqueta, categoria, category, tema, materia, sinonimo, alias',
-  audience: 'audience, dirigido, destinatario, publico, beneficiario, quien, quem, eligibility',
+  audience: 'audience, dirigido, destinatario, publico, beneficiario, quien, quem, eligibility, who',
   requirements: 'requirement, requisito, documentacion, documentacao, documento, document, exigencia',
   steps:
     'step, paso, passo, etapa, procedimiento, procedimento, procedure, proceso, processo, process, instruccion, instruction, como, how',
@@ -32,7 +32,7 @@ const NAMES = {
   area: 'area, municipio, ciudad, localidad, distrito, barrio, bairro, cidade, city, town, district, provincia',
   hours: 'hour, horario, schedule, opening time, hora',
   url: 'url, enlace, link, web, website, sitio, site, pagina, portal, channel, canal digital, direccion web, linea, online',
-  phone: 'phone, telefono, telefone, telephone, tel, fone, celular, whatsapp',
+  phone: 'phone, telefono, telefone, telephone, tel, fone, celular, whatsapp, contacto, contato, contact',
   email: 'email, mail, e mail, correo, correio, direccion correo, email address',
   question: 'question, pregunta, pergunta, faq',
   answer: 'answer, respuesta, resposta',
@@ -51,7 +51,11 @@ const OF_THE_SERVICE = /^(servicio|servico|service|tramite|procedimiento|procedu
 
 const singular = (word: string) => word.replace(/(?<=ion|dad|gar|[^aeiou]al)es$|(?<=..[^s])s$/, '');
 const wordsIn = (header: string) =>
-  wordsOf(header.replace(/\(.*\)/, '').replace(/(\p{Ll})(\p{Lu}\p{Ll}|ID\b|URL\b)/gu, '$1 $2'))
+  wordsOf(
+    header
+      .replace(/\(.*\)|^(properties|fields|attributes)\./g, '')
+      .replace(/(\p{Ll})(\p{Lu}\p{Ll}|ID\b|URL\b)/gu, '$1 $2'),
+  )
     .filter((word) => !LINKS.test(word))
     .map(singular);
 

@@ -4,7 +4,7 @@ import type { About, Contents, Document, Question } from '../../core/service.ts'
 import { oneLine } from '../../core/text.ts';
 import { wordsOf } from '../text/fold.ts';
 import { type Language, STOP_WORDS } from '../text/stop-words.ts';
-import { questionsIn, readAnyTable, UnrecognisedTable } from './any-table.ts';
+import { namesServices, questionsIn, readAnyTable, UnrecognisedTable } from './any-table.ts';
 import { type ColumnMap, keyOf } from './columns.ts';
 import { paragraphsOf } from './documents.ts';
 import { PUBLISHERS } from './publishers/publisher.ts';
@@ -77,7 +77,8 @@ export function interpret({ tables, documents }: Sources, how: Interpretation, r
   }
 
   const refusals: Error[] = [];
-  for (const table of unread) {
+  const isMain = (table: Table) => Number(namesServices(table, how.map));
+  for (const table of [...unread].sort((a, b) => isMain(b) - isMain(a))) {
     try {
       for (const question of readAnyTable(table, how.map, list, report)) questions.push(question);
     } catch (error) {

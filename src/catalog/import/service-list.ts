@@ -37,6 +37,7 @@ export class ServiceList {
   readonly #byIdentity = new Map<string, Service>();
   /** For each id in use, how many services have wanted it. */
   readonly #claims = new Map<string, number>();
+  readonly #names = new Map<string, string>();
   readonly #report: Report;
 
   constructor(report: Report) {
@@ -45,6 +46,10 @@ export class ServiceList {
 
   get services(): Service[] {
     return [...this.#byIdentity.values()];
+  }
+
+  nameOf(id = ''): string | undefined {
+    return this.#names.get(id);
   }
 
   /** A service with an empty id gets one from its name, which stays the same when rows are moved. */
@@ -70,6 +75,7 @@ export class ServiceList {
     if (service.id && id !== wanted)
       this.#report.warnings.push({ ...where, cause: `another service has the id "${wanted}", so this one is "${id}"` });
     this.#claims.set(id, 1);
+    if (id === service.id) this.#names.set(id, service.name);
     this.#byIdentity.set(identity, { ...service, id });
   }
 
