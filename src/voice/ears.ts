@@ -2,7 +2,7 @@
 import { DEAD_LEVEL, FRAME_MS } from './audio/pcm.ts';
 import type { Hearing, Listener } from './listening/listener.ts';
 import { SpeechDetector } from './listening/speech-detector.ts';
-import { likenessTo, realWords } from './listening/transcripts.ts';
+import { likenessTo, mayBeScrap, realWords } from './listening/transcripts.ts';
 import type { Speech } from './speaking/speech.ts';
 
 export interface EarsHooks {
@@ -20,6 +20,8 @@ const TAIL_MS = 450;
 /** How late the transcript of a sound may come. */
 const LATE_MS = 3000;
 const FALSE_ALARMS_ALLOWED = 3;
+/** With headphones or files the canceller has nothing to take out. */
+const [CANCELLED_LEVEL, CANCELLED_FOR_MS] = [15, 200];
 const DEAD_MS = 4000;
 const [AUDIBLE_LEVEL, AUDIBLE_FOR_MS] = [-55, 30_000];
 
@@ -47,7 +49,10 @@ export class Ears {
   #lastSpeechAt = Number.NEGATIVE_INFINITY;
   #sinceAudibleMs = Number.POSITIVE_INFINITY;
   #deadMs = 0;
+  #cancelledMs = 0;
   #falseAlarms = 0;
+  /** The sound being heard began while the assistant spoke. */
+  #hasCutIn = false;
 
   constructor(speech: Speech, hooks: EarsHooks, pushToTalk = false) {
     this.#speech = speech;
@@ -72,6 +77,8 @@ export class Ears {
     const activity = this.#detector.next(frame, !this.#key && this.#sinceSoundMs < TAIL_MS);
     this.level = Math.max(activity.level, this.level - 1);
     this.#sinceAudibleMs = activity.level > AUDIBLE_LEVEL ? 0 : this.#sinceAudibleMs + FRAME_MS;
+    const wasCancelled = rawLevel > AUDIBLE_LEVEL && rawLevel - activity.level > CANCELLED_LEVEL;
+    if (wasCancelled && this.#sinceSoundMs < 0) this.#cancelledMs += FRAME_MS;
     if (activity.quietMs === 0) this.#lastSpeechAt = performance.now();
     if (activity.starts) this.#setHearing(true);
     this.listener?.hear(frame, activity);
@@ -139,17 +146,27 @@ export class Ears {
   #judge(transcript: string) {
     const wasClosed = !this.allowsBargeIn && this.#mayBeEcho;
     const text = wasClosed || this.#sinceAudibleMs > AUDIBLE_FOR_MS ? '' : realWords(transcript);
-    return { text, likeness: text && this.#mayBeEcho ? likenessTo(this.#speech.recent, text) : 'none' };
+    if (!text || !this.#mayBeEcho) return { text, likeness: 'none' };
+    const likeness = likenessTo(this.#speech.recent, text);
+    return { text, likeness: likeness === 'none' && this.#mayHaveLeaked(text) ? 'perhaps' : likeness };
+  }
+
+  #mayHaveLeaked(text: string): boolean {
+    return this.#cancelledMs >= CANCELLED_FOR_MS && mayBeScrap(text);
   }
 
   #submit(text: string): void {
-    this.#falseAlarms = 0;
+    // An echo that comes very late passes for the user, and shows as one reply after another cut off by a scrap.
+    const isSuspect = this.#hasCutIn && this.#mayHaveLeaked(text);
+    this.#falseAlarms = isSuspect ? this.#falseAlarms + 1 : 0;
     this.hasHeardWords ||= text !== '';
     if (text) this.#hooks.onTurn(text, this.#lastSpeechAt);
-    this.#setHearing(false);
+    if (this.#falseAlarms > FALSE_ALARMS_ALLOWED) this.giveUpBargeIn();
+    else this.#setHearing(false);
   }
 
   #setHearing(isHearing: boolean): void {
+    if (!this.isHearing) this.#hasCutIn = !this.#key && this.#sinceSoundMs < 0;
     this.isHearing = isHearing;
     if (!isHearing) this.words = '';
     this.#speech.setPaused(isHearing);

@@ -131,6 +131,28 @@ describe('an echo that nothing cancels', () => {
   });
 });
 
+describe('a scrap of echo that gets past the canceller', () => {
+  test('is not answered, whatever words are made of it, though "stop" is obeyed', async () => {
+    const room = await asked([LONG, SHORT], { cancelledEcho: true });
+    await room.until('rain.');
+    await room.say('two pass');
+    await room.until('bank.');
+    await room.say('stop');
+    await room.until('well.');
+    expect(room.prompts).toEqual(['tell me', expect.stringMatching(/^stop/)]);
+  });
+
+  test('that comes too late to be told from the user closes the microphone after a few turns', async () => {
+    const room = await asked([LONG], { cancelledEcho: true });
+    for (let scraps = 0; scraps < 6; scraps++) {
+      await room.wait(1500);
+      await room.say('we will find her');
+    }
+    expect(room.prompts).toHaveLength(5);
+    expect(room.notices).toEqual([expect.stringContaining('microphone now closes')]);
+  });
+});
+
 describe('listening', () => {
   test('keeps a faint hiss from the recogniser, which would invent words', async () => {
     const room = openRoom([SHORT], { transcribe: () => 'Hello there' });

@@ -34,8 +34,11 @@ function scriptedModel(script, prompts) {
   };
 }
 
-/** With `echo`, the microphone hears the speaker, and nothing cancels it. */
-export function openRoom(script, { tools, echo, options = {}, transcribe = textIn, voiceFails = () => false } = {}) {
+/** With `echo`, the microphone hears the speaker, and nothing cancels it. With `cancelledEcho`, something does. */
+export function openRoom(
+  script,
+  { tools, echo, cancelledEcho, options = {}, transcribe = textIn, voiceFails = () => false } = {},
+) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
   onTestFinished(() => vi.useRealTimers());
   const room = { prompts: [], messages: [], notices: [], shown: [], transcribed: 0 };
@@ -72,7 +75,7 @@ export function openRoom(script, { tools, echo, options = {}, transcribe = textI
       const frame =
         toSay.shift() ??
         (back ? silence(10).map((_, at) => (back[(at * 3) >> 1] + back[(at * 3 + 1) >> 1]) / 4) : silence(10));
-      ears.hear(frame, levelOf(frame));
+      ears.hear(frame, Math.max(levelOf(frame), cancelledEcho ? levelOf(played.at(-1)) : -100));
       await vi.advanceTimersByTimeAsync(10);
     }
   }
