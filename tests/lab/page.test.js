@@ -34,11 +34,17 @@ describe("a conversation's page", () => {
     ['docs/demo.html', 'en'],
     ['docs/es/demo.html', 'es'],
   ])("in %s is today's demo", async (path, lang) => {
-    const user = newUser();
+    const user = newUser({ VUELTA_NOW: NOW });
     await user.run(['demo', '--lang', lang, '--export', 'demo.html']);
-    const shape = (page) => [arrowsOf(page), page.match(/<b>.*?<\/b>|<style>.*<\/style>|<script.*<\/script>/gs)];
-    const [kept, made] = [join(ROOT, path), join(user.cwd, 'demo.html')].map((file) => readFileSync(file, 'utf8'));
-    expect(shape(kept), `Renew it with: vuelta demo --lang ${lang} --export ${path}`).toEqual(shape(made));
+    // Times differ from run to run, and so may the order in which parallel calls finish.
+    const linesOf = (file) =>
+      readFileSync(file, 'utf8')
+        .replace(/[\d.,]*\d/g, '0')
+        .replace(/<\/?ol[^>]*>/g, '\n')
+        .split('\n')
+        .sort();
+    const renewal = `VUELTA_NOW=${NOW} TZ=Europe/Madrid vuelta demo --lang ${lang} --export ${path}`;
+    expect(linesOf(join(ROOT, path)), `Renew it with: ${renewal}`).toEqual(linesOf(join(user.cwd, 'demo.html')));
   });
 });
 
