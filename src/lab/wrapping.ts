@@ -1,8 +1,9 @@
+import { widthOf } from '../terminal/layout.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 
 /** Breaks a line at spaces where it can, and keeps its indentation. */
 export function wrapped(line: string, width: number): string[] {
-  if (line.length <= width) return [line];
+  if (widthOf(line) <= width) return [line];
   const indent = ' '.repeat(Math.min(line.search(/\S|$/) + 2, width / 2));
   const room = width - indent.length;
   const pieces = line.trim().match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S{1,${room}}`, 'gu')) ?? [];

@@ -16,7 +16,7 @@ function stepsOf(markdown) {
     const [command, ...lines] = step.trim().split('\n');
     return {
       command,
-      status: Number(/#.* (\d)$/.exec(command)?.[1] ?? 0),
+      status: lines.some((line) => line.includes('✗')) ? 1 : 0,
       typed: lines.filter((line) => TYPED.test(line)).map((line) => `${line.replace(TYPED, '')}\n`),
       shown: lines.filter((line) => line && !TYPED.test(line)),
     };

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { traceView } from '../../src/lab/trace.ts';
+import { wrapped } from '../../src/lab/wrapping.ts';
 import { scriptedModel } from '../../src/models/scripted.ts';
-import { unpainted } from '../../src/terminal/paint.ts';
+import { paint, unpainted } from '../../src/terminal/paint.ts';
 import { newUser } from '../support/cli.js';
 import { testContext, testTool } from '../support/context.js';
 import { ANTHROPIC_KEY, startAnthropic } from '../vendors/anthropic.js';
@@ -48,4 +49,9 @@ describe('--trace-wire', () => {
     expect(stderr).not.toContain(ANTHROPIC_KEY);
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^Listo: recordatorio 1 para \S+\n$/)]);
   });
+});
+
+test('a line wraps between words, and its colours take no room', () => {
+  expect(wrapped('  one two three', 11)).toEqual(['  one two', '    three']);
+  expect(wrapped(paint.bold('one two'), 7)).toHaveLength(1);
 });
