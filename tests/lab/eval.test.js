@@ -114,6 +114,27 @@ describe('vuelta eval', () => {
     expect([status, vendor.requests.length, stderr]).toEqual([1, 3, expect.stringContaining('no good')]);
   });
 
+  test('judges a call by its result, and an optional field by its absence, where a case says so', async () => {
+    const sum = { prompt: 'sum', expect: [{ name: 'calculator', result: { result: '6' } }] };
+    const clock = { prompt: 'clock', expect: [{ name: 'get_current_datetime', input: { timezone: null } }] };
+    const script = fileWith([
+      { prompt: 'sum', calls: [{ name: 'calculator', input: { expression: '3 * 2' } }] },
+      { prompt: 'sum', calls: [{ name: 'calculator', input: { expression: '3 + 2' } }] },
+      { prompt: 'clock', calls: [{ name: 'get_current_datetime' }] },
+      { prompt: 'clock', calls: [{ name: 'get_current_datetime', input: { timezone: 'UTC' } }] },
+    ]);
+    const { stdout, stderr } = await newUser().run([
+      'eval',
+      fileWith([sum, clock]),
+      '--repeat',
+      '2',
+      '-m',
+      `script:${script}`,
+    ]);
+    expect(stderr.match(/[✓✗]/g).join('')).toBe('✓✗✓✗');
+    expect(stdout).toContain('{"expression":"3 + 2"} giving {"result":"5"}');
+  });
+
   test('reports the finished cases when it is interrupted', async () => {
     const vendor = await startAnthropic([{ text: 'Hi.' }, { text: ['a', 'b'], fault: { after: 1, how: 'stall' } }]);
     const child = newUser(vendor.env).start(['eval', fileWith([expecting('one'), expecting('two')]), '--json']);

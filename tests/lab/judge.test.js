@@ -64,7 +64,7 @@ describe('a routing case', () => {
       const tool = builtInTools.find((tool) => tool.name === name);
       expect(tool, name).toBeDefined();
       expect(checkInput({ name, input_schema: { ...tool.input_schema, required: [] } }, { name, input })).toEqual({
-        input,
+        input: Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null)),
       });
     }
   });

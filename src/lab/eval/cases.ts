@@ -8,7 +8,8 @@ export interface ExpectedCall {
   name: string;
   /** For the report. `accepts` decides. */
   input?: JsonObject;
-  accepts(input: JsonObject): boolean;
+  result?: JsonObject;
+  accepts(input: JsonObject, result?: unknown): boolean;
 }
 
 export interface RoutingCase {
@@ -24,14 +25,15 @@ export interface RoutingCase {
 
 interface WrittenCase {
   prompt: string;
-  expect: { name: string; input?: JsonObject }[];
+  /** `result` is for a tool such as the calculator, where many inputs are right. */
+  expect: Omit<ExpectedCall, 'accepts'>[];
   allow?: string[];
 }
 
 export const CASE_FORM = 'A case looks like {"prompt":"…","expect":[{"name":"…","input":{}}]}.';
 const EXPECTED = {
   type: 'object',
-  properties: { name: { type: 'string' }, input: { type: 'object' } },
+  properties: { name: { type: 'string' }, input: { type: 'object' }, result: { type: 'object' } },
   required: ['name'],
   // A misspelt "input" would let any arguments pass.
   additionalProperties: false,
@@ -73,7 +75,11 @@ export function fits(expected: unknown, given: unknown): boolean {
 export function writtenCase(record: FileRecord): RoutingCase {
   const { prompt, expect, allow = [] } = checked<WrittenCase>(record, WRITTEN_CASE, CASE_FORM);
   if (prompt.trim() === '') throw new UsageError(`${record.where}: "prompt" is blank. ${CASE_FORM}`);
-  const expected = expect.map((call) => ({ ...call, accepts: (given: JsonObject) => fits(call.input ?? {}, given) }));
+  const expected = expect.map((call) => ({
+    ...call,
+    accepts: (input: JsonObject, result?: unknown) =>
+      fits(call.input ?? {}, input) && (!call.result || fits(call.result, result)),
+  }));
   return { where: record.where, prompt, expect: expected, allow };
 }
 

@@ -7,6 +7,8 @@ export interface MadeCall {
   input: JsonObject;
   /** Why `runTool` would refuse it. */
   problem?: string;
+  /** Kept only where the case expects one. */
+  result?: unknown;
 }
 
 export interface Judgement {
@@ -27,7 +29,8 @@ function paired(expect: ExpectedCall[], calls: MadeCall[]): Map<MadeCall, Expect
   const owners = new Map<MadeCall, ExpectedCall>();
   function place(expected: ExpectedCall, tried: Set<MadeCall>): boolean {
     return calls.some((call) => {
-      if (tried.has(call) || call.name !== expected.name || call.problem || !expected.accepts(call.input)) return false;
+      if (tried.has(call) || call.name !== expected.name || call.problem || !expected.accepts(call.input, call.result))
+        return false;
       tried.add(call);
       const owner = owners.get(call);
       if (owner && !place(owner, tried)) return false;

@@ -21,10 +21,9 @@ export const progressLine = (result: Outcome, position: string): string =>
   `${position} ${mark(result.passed)} ${oneLine(result.prompt, 60)} ${paint.dim(seconds(result.ms))}`;
 
 function failureLines(result: Outcome): string {
-  const shown = (calls: Outcome['expect']) =>
-    calls
-      .map(({ name, input }) => (input ? `${name} ${oneLine(JSON.stringify(input), 200)}` : name))
-      .join('\n           ');
+  const json = (lead: string, value: unknown) => (value ? lead + oneLine(JSON.stringify(value), 200) : '');
+  const shown = (calls: Outcome['expect'] | Outcome['calls']) =>
+    calls.map(({ name, input, result }) => name + json(' ', input) + json(' giving ', result)).join('\n           ');
   const problem = result.error ?? result.calls.find((call) => call.problem)?.problem;
   return [
     `${mark(false)} ${oneLine(result.prompt, 200)} ${paint.red(`(${faultOf(result)})`)}`,

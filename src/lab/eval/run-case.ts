@@ -6,12 +6,13 @@ import type { Consumer } from '../../core/events.ts';
 import { type JsonObject, textIn } from '../../core/messages.ts';
 import { type Model, NO_USAGE, type Usage } from '../../core/model.ts';
 import { failure, success } from '../../core/outcomes.ts';
+import { parsedIfJson } from '../../core/results.ts';
 import type { Dispatch, ToolCall, ToolSpec } from '../../core/tool.ts';
 import { checkInput } from '../../core/validation.ts';
 import { ScriptEnded } from '../../models/script.ts';
 import { runConversation } from '../../run-conversation.ts';
 import { runTool } from '../../run-tool.ts';
-import type { RoutingCase } from './cases.ts';
+import type { ExpectedCall, RoutingCase } from './cases.ts';
 import { type Judgement, judge, type MadeCall } from './judge.ts';
 
 /** One side of a comparison. */
@@ -31,7 +32,7 @@ export interface CaseSetting {
 export interface CaseResult extends Judgement {
   id?: string;
   prompt: string;
-  expect: { name: string; input?: JsonObject }[];
+  expect: Omit<ExpectedCall, 'accepts'>[];
   calls: MadeCall[];
   /** The last thing that the model wrote. */
   text: string;
@@ -76,7 +77,7 @@ export async function runCase(
 ): Promise<CaseResult> {
   const { id, prompt, expect, own } = routingCase;
   const tools = contender.describe(own?.tools ?? setting.context.tools);
-  const calls: MadeCall[] = [];
+  const made = new Map<string, MadeCall>();
   let text = '';
   let error: string | undefined;
 
@@ -90,13 +91,17 @@ export async function runCase(
     dispatch: withoutSideEffects,
     onEvent(event) {
       // Some of the leaderboard's own answers break its schemas, so there the answers alone decide.
-      if (event.type === 'tool_use') calls.push(asMade(event, tools, !own));
+      if (event.type === 'tool_use') made.set(event.id, asMade(event, tools, !own));
+      if (event.type === 'tool_result' && expect.some(({ name, result }) => result && name === event.name)) {
+        Object.assign(made.get(event.id) ?? {}, { result: parsedIfJson(event.content) });
+      }
       if (event.type === 'reply') text = textIn(event.content) || text;
       if (event.type === 'error') error = setting.context.redact(event.message);
       return setting.onEvent(event);
     },
   });
 
+  const calls = [...made.values()];
   const judgement = judge(routingCase, calls);
   // A model that failed has not chosen to call nothing.
   const failed = done.reason === 'error' && { error, right_tool: false, right_arguments: false, pairs: [] };
@@ -104,7 +109,7 @@ export async function runCase(
     id,
     prompt,
     passed: !failed && judgement.right_arguments && judgement.needless === 0,
-    expect: expect.map(({ name, input }) => ({ name, input })),
+    expect: expect.map(({ name, input, result }) => ({ name, input, result })),
     calls,
     text,
     ...judgement,
