@@ -75,9 +75,9 @@ function guess(header: string): { field: Field; rank: number } | undefined {
   if (whole) return whole;
   // "Código postal" is no id and "tipo de trámite" no name, but "teléfono de la oficina" is a phone.
   if (/\b(id|codigo|code|tipo|type|sigla|logo|imagen|image)\b/.test(words.join(' '))) return undefined;
-  const parts = [unnamed.slice(0, 2), unnamed.slice(0, 1), unnamed.slice(-1)].flatMap(
-    (part) => KNOWN.get(part.join(' ')) ?? [],
-  );
+  // A bare "contacto" is a phone, but in "horario de contacto" the other word decides.
+  const rest = unnamed.filter((word) => !/^conta(ct|cto|to)$/.test(word));
+  const parts = [rest.slice(0, 2), rest.slice(0, 1), rest.slice(-1)].flatMap((part) => KNOWN.get(part.join(' ')) ?? []);
   const isVague = ({ field }: { field: Field }) => ['institution', 'office', 'area'].includes(field);
   const loose = parts.filter(({ field }) => !['id', 'name', 'answer'].includes(field));
   const isAnyDate = /^(fecha|data|date)$/.test(words[0] ?? '') || words.at(-1) === 'date';
