@@ -94,7 +94,7 @@ export class Ears {
       return this.#hooks.onWords();
     }
     await this.listener?.flush();
-    if (!key.isDown) this.#submit(key.said.splice(0).filter(Boolean).join(' '));
+    if (!key.isDown) this.#submit(key.said.splice(0).join(' '));
   }
 
   /** Falls back on closing the microphone while the assistant speaks. */
@@ -115,15 +115,17 @@ export class Ears {
     const { text, likeness } = this.#judge(transcript);
     if (likeness === 'echo') this.giveUpBargeIn();
     if (likeness === 'echo' || !text) return;
-    this.words = [...(this.#key?.said ?? []), text].filter(Boolean).join(' ');
+    this.words = [...(this.#key?.said ?? []), text].join(' ');
     this.#setHearing(true);
     if (likeness === 'none') this.#hooks.onWords();
   }
 
   #onTurn(transcript: string): void {
     const { text, likeness } = this.#judge(transcript);
-    if (this.#key) this.#key.said.push(text);
-    else if (text && likeness === 'none') this.#submit(text);
+    if (this.#key) {
+      if (text) this.#key.said.push(text);
+      this.words = this.#key.said.join(' ');
+    } else if (text && likeness === 'none') this.#submit(text);
     else this.#dismiss(likeness === 'echo');
   }
 

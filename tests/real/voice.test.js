@@ -58,7 +58,7 @@ async function laptop(context, script, flags) {
 test.for([
   {
     lang: 'es',
-    voice: 'system',
+    flags: ['--speak', 'system'],
     request: 'Recuérdame llamar al médico mañana a las nueve.',
     understood: /m[eé]dico.*mañana/i,
     reply: 'Muy bien. Te lo recordaré mañana por la mañana.',
@@ -67,7 +67,8 @@ test.for([
   },
   {
     lang: 'en-US',
-    voice: 'piper',
+    // A named microphone goes through the audio package, as every one does on other systems.
+    flags: ['--speak', 'piper', '--mic', 'PulseAudio Sound Server'],
     request: 'Remind me to call the doctor tomorrow at nine.',
     understood: /doctor.*tomorrow/i,
     reply: 'Very well. I will remind you about it tomorrow morning.',
@@ -77,7 +78,7 @@ test.for([
 ])('a reminder asked for aloud in $lang is stored and answered aloud', TAKES, async (row, context) => {
   const script = ({ prompt, results }) =>
     results.length > 0 ? { text: row.reply } : call('set_reminder', { content: prompt, timestamp: '2027-03-11T09:00' });
-  const flags = ['--lang', row.lang, '--speak', row.voice, '--trace'];
+  const flags = ['--lang', row.lang, '--trace', ...row.flags];
   const { user, pulse, terminal, transcribe } = await laptop(context, script, flags);
   const speaker = pulse.record('speaker');
   await pulse.speak(spokenBy(row.lang.toLowerCase(), row.request));

@@ -1,4 +1,5 @@
 /** The process that holds the microphone and the speaker, and cancels the echo between them. */
+import type { Readable } from 'node:stream';
 import type { Speaker } from 'decibri';
 import { lazily } from '../../core/async.ts';
 import { messageOf } from '../../core/errors.ts';
@@ -6,6 +7,7 @@ import { serve, tellParent } from '../../inference/child.ts';
 import type { Device, DeviceEvent, DeviceKind } from './devices.ts';
 import { type EchoCanceller, openEchoCanceller } from './echo-canceller.ts';
 import { bytesOf, LISTENING_FRAME, LISTENING_RATE, levelOf, SPEAKING_RATE, sampleReader } from './pcm.ts';
+import { pulseRecorder } from './pulse-recorder.ts';
 import { SpeakerLine } from './speaker-line.ts';
 
 const decibri = lazily(async () => (await import('decibri')).default);
@@ -25,6 +27,19 @@ function cleaned(samples: Int16Array): Int16Array {
   return samples;
 }
 
+/** Resolves at the first sound, since a device may open and then fail to start. */
+async function record(microphone: Readable): Promise<void> {
+  const read = sampleReader(LISTENING_FRAME);
+  await new Promise((started, failed) => {
+    microphone.once('error', failed).once('data', started);
+    microphone.on('data', (bytes) => {
+      const samples = read(bytes);
+      if (samples.length > 0) tell({ type: 'sound', rawLevel: levelOf(samples), samples: cleaned(samples) });
+    });
+  });
+  microphone.on('error', (error) => tell({ type: 'failure', message: messageOf(error) }));
+}
+
 const api = {
   load: async () => void (await decibri()),
 
@@ -34,19 +49,14 @@ const api = {
     return devices.map(({ index, name, isDefault }) => ({ index, name, isDefault }));
   },
 
-  /** Resolves at the first sound, since a device may open and then fail to start. */
   async openMicrophone(device?: number): Promise<void> {
-    const { Microphone } = await decibri();
-    const microphone = await Microphone.open({ device, sampleRate: LISTENING_RATE, framesPerBuffer: LISTENING_FRAME });
-    const read = sampleReader(LISTENING_FRAME);
-    await new Promise((started, failed) => {
-      microphone.once('error', failed).once('data', started);
-      microphone.on('data', (bytes) => {
-        const samples = read(bytes);
-        if (samples.length > 0) tell({ type: 'sound', rawLevel: levelOf(samples), samples: cleaned(samples) });
-      });
-    });
-    microphone.on('error', (error) => tell({ type: 'failure', message: messageOf(error) }));
+    const viaPackage = async () => {
+      const { Microphone } = await decibri();
+      return record(await Microphone.open({ device, sampleRate: LISTENING_RATE, framesPerBuffer: LISTENING_FRAME }));
+    };
+    return process.platform === 'linux' && device === undefined
+      ? record(pulseRecorder()).catch(viaPackage)
+      : viaPackage();
   },
 
   async openSpeaker(device?: number): Promise<void> {
