@@ -82,9 +82,9 @@ export class Conversation {
     this.#current?.reply.mute();
   }
 
-  /** Says something of our own once the turn in progress is over. */
+  /** Says something of our own once the turn in progress is over, and the user is not talking. */
   announce(text: string): Promise<void> {
-    return this.#inTurn(() => this.#say(text));
+    return this.#inTurn(() => this.#speech.unpaused().then(() => this.#say(text)));
   }
 
   /** Asks aloud whether a call may run. Silence, or two unclear answers, are a no. */

@@ -6,7 +6,7 @@ import { startAnthropic } from '../vendors/anthropic.js';
 import { startDeepgram } from '../vendors/deepgram.js';
 import { startElevenLabs } from '../vendors/elevenlabs.js';
 import { echo, reminderChain } from '../vendors/scripts.js';
-import { samplesIn, textIn, tones, wavFile } from '../vendors/tone-speech.js';
+import { samplesIn, silence, textIn, tones, wavFile } from '../vendors/tone-speech.js';
 import { during } from './support.js';
 
 const FILES = ['--input', 'in.wav', '--output', 'out.wav'];
@@ -46,10 +46,11 @@ describe('vuelta voice', () => {
   });
 
   test('speaks a reminder that has come due', async () => {
-    const { run, json, heard } = await caller('hello', echo);
+    const { run, json, heard, cwd } = await caller('hello', echo);
+    writeFileSync(join(cwd, 'in.wav'), wavFile(silence(500)));
     await json(['tool', 'set_reminder', 'content=tea', 'timestamp=2027-03-10T10:00']);
-    await run(['voice', '--no-barge-in', ...FILES], { env: { VUELTA_NOW: '2027-03-10T09:00:01Z' } });
-    expect(heard()).toMatch(/^Reminder: tea/);
+    await run(['voice', ...FILES], { env: { VUELTA_NOW: '2027-03-10T09:00:01Z' } });
+    expect(heard()).toBe('Reminder: tea');
   });
 
   test.each([
@@ -88,10 +89,12 @@ describe('vuelta say', () => {
   });
 });
 
-test('vuelta doctor really tries both services', async () => {
-  const { run, vendors } = await caller('hello', echo, { DEEPGRAM_API_KEY: 'dg-wrong-0123456789' });
-  const { stdout } = await run(['doctor']);
-  expect(stdout).toMatch(/deepgram.*refused the key/);
-  expect(stdout).toMatch(/elevenlabs.*it spoke a word/);
+test('health_check really tries both services, and leaves the microphone alone', async () => {
+  const { json, vendors } = await caller('hello', echo, { DEEPGRAM_API_KEY: 'dg-wrong-0123456789' });
+  const { components } = await json(['tool', 'health_check']);
+  expect(components.filter(({ component }) => /deepgram|elevenlabs|microphone/.test(component))).toMatchObject([
+    { component: 'deepgram', status: 'failed', remedy: expect.stringContaining('keys set DEEPGRAM_API_KEY') },
+    { component: 'elevenlabs', status: 'ok' },
+  ]);
   expect(vendors[2].requests).toHaveLength(1);
 });

@@ -209,6 +209,13 @@ test('a reminder waits for the reply in progress', async () => {
   expect(room.heard()).toBe(`${STORY} Reminder: tea`);
 });
 
+test('a reminder that comes due while the user talks is not lost', async () => {
+  const room = await asked([SHORT]);
+  room.conversation.announce('Reminder: tea');
+  await room.until('well.');
+  expect(room.heard()).toBe('Reminder: tea Very well.');
+});
+
 describe('a tool that needs confirmation', () => {
   test.each([
     [['yes please'], 1],

@@ -65,10 +65,11 @@ test.each([
 });
 
 test('sound that is cut is not said twice, and the next sentence is whole', async () => {
-  const { say, heard, failures } = await speaking({ faults: [{ how: 'drop' }] });
+  const { vendor, say, heard, played, failures } = await speaking({ faults: [{ how: 'drop' }] });
   await say('Hola a todos ustedes.');
+  played.length = 0;
   await say('Adiós.');
-  expect([heard(), failures.length]).toEqual(['Hola a Adiós.', 1]);
+  expect([heard(), failures.length, vendor.requests.length]).toEqual(['Adiós.', 1, 2]);
 });
 
 const LISTINGS = {

@@ -27,9 +27,9 @@ export class Player {
   readonly queue: Clip[] = [];
   /** When all that was handed over will have been played, by `performance.now()`. */
   soundEndsAt = Number.NEGATIVE_INFINITY;
+  isPaused = false;
   readonly #speaker: Speaker;
   readonly #hooks: PlayerHooks;
-  #isPaused = false;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(speaker: Speaker, hooks: PlayerHooks) {
@@ -42,7 +42,7 @@ export class Player {
   }
 
   setPaused(isPaused: boolean): void {
-    this.#isPaused = isPaused;
+    this.isPaused = isPaused;
     this.play();
   }
 
@@ -50,7 +50,7 @@ export class Player {
   readonly play = (): void => {
     clearTimeout(this.#timer);
     for (let clip = this.queue[0]; clip; clip = this.queue[0]) {
-      if (!this.#isPaused) this.#handOver(clip);
+      if (!this.isPaused) this.#handOver(clip);
       if (!clip.isComplete || clip.waiting.length > 0) break;
       this.queue.shift();
       this.#hooks.onProgress();

@@ -18,7 +18,8 @@ export class Speech {
   #fetching = 0;
   /** Playback usually outlasts the loop, so it has a signal of its own. */
   #stopping = new AbortController();
-  #whenQuiet: (() => void)[] = [];
+  readonly #whenQuiet: (() => void)[] = [];
+  readonly #whenUnpaused: (() => void)[] = [];
 
   constructor(voice: Voice, speaker: Speaker, onFailure: (error: unknown) => void) {
     this.#voice = voice;
@@ -58,6 +59,11 @@ export class Speech {
 
   setPaused(isPaused: boolean): void {
     this.#player.setPaused(isPaused);
+    if (!isPaused) for (const resolve of this.#whenUnpaused.splice(0)) resolve();
+  }
+
+  unpaused(): Promise<void> {
+    return new Promise((resolve) => (this.#player.isPaused ? this.#whenUnpaused.push(resolve) : resolve()));
   }
 
   /** Drops all that has not been played. */
