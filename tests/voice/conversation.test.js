@@ -173,6 +173,16 @@ describe('listening', () => {
     expect(room.prompts).toEqual(['tell me the time']);
   });
 
+  test('stops trying early once the recogniser has proved slow', async () => {
+    const room = await asked([SHORT], { transcribe: (samples) => after(2000, textIn(samples)) });
+    await room.until('well.');
+    await room.say('and now');
+    await room.wait(500);
+    await room.say('the time');
+    await room.wait(3000);
+    expect([room.prompts[1], room.transcribed]).toEqual(['and now the time', 2]);
+  });
+
   test('makes one turn of a speech longer than the recogniser takes', async () => {
     const speech = 'one two three four five';
     const lengths = [];

@@ -25,7 +25,8 @@ async function openWhisper(app: App, needs: Needs, { language }: Locale, hearing
   await child.call('load', downloaded).catch(explain);
   // Told the wrong language, Whisper translates. So unless --lang says which, it may pick the other.
   const languages: Language[] = app.options.lang ? [language] : [language, language === 'es' ? 'en' : 'es'];
-  return utteranceListener((samples) => child.call('transcribe', samples, languages).catch(explain), hearing);
+  const pace = needs.files[0]?.repo.endsWith('small') ? 'slow' : 'quick';
+  return utteranceListener((samples) => child.call('transcribe', samples, languages).catch(explain), hearing, pace);
 }
 
 export async function openListener(app: App, choice: Choice, locale: Locale, hearing: Hearing): Promise<Listener> {

@@ -6,7 +6,9 @@ const LEAD_IN_FRAMES = 50;
 /** Transcribing starts at a short pause, so that the words are ready if the pause turns out to end the turn. */
 const SHORT_PAUSE_MS = 250;
 const END_OF_TURN_MS = 700;
-const PREVIEW_FRAMES = 300;
+const PREVIEW_FRAMES = { quick: 300, slow: 800 };
+/** An early try cannot be called off, so on a slower recogniser it would hold up the one that counts. */
+const SLOW_MS = 1500;
 /** Whisper takes 30 s at most. A longer turn is cut at a gap between words, if one comes in time. */
 const [LONG_FRAMES, LONGEST_FRAMES] = [2200, 2900];
 
@@ -16,7 +18,12 @@ interface Utterance {
   words?: Promise<string>;
 }
 
-export function utteranceListener(transcribe: (samples: Int16Array) => Promise<string>, hearing: Hearing): Listener {
+/** `pace` is a first guess. The time that each transcript takes corrects it. */
+export function utteranceListener(
+  transcribe: (samples: Int16Array) => Promise<string>,
+  hearing: Hearing,
+  pace: 'quick' | 'slow' = 'quick',
+): Listener {
   const leadIn: Int16Array[] = [];
   let open: Utterance | undefined;
   /** The finished utterances of this turn. A turn has several when the user goes on before the words are ready. */
@@ -25,9 +32,11 @@ export function utteranceListener(transcribe: (samples: Int16Array) => Promise<s
   let running = 0;
 
   async function wordsOf({ frames }: Utterance): Promise<string> {
+    const startedAt = performance.now();
     running++;
     const words = await transcribe(joined(frames)).catch((error) => hearing.onFailure(error));
     running--;
+    if (words) pace = performance.now() - startedAt > SLOW_MS ? 'slow' : 'quick';
     return words ?? '';
   }
   const textOf = (parts: string[]) => parts.filter(Boolean).join(' ');
@@ -70,8 +79,8 @@ export function utteranceListener(transcribe: (samples: Int16Array) => Promise<s
         close();
         open = { frames: [] };
       } else if (running > 0) return;
-      else if (quietMs >= SHORT_PAUSE_MS) open.words ??= preview(open, wordsOf(open));
-      else if (length % PREVIEW_FRAMES === 0) previewLong(open);
+      else if (quietMs >= SHORT_PAUSE_MS && pace === 'quick') open.words ??= preview(open, wordsOf(open));
+      else if (length % PREVIEW_FRAMES[pace] === 0) previewLong(open);
     },
     flush: close,
     end: close,
