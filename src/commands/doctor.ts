@@ -1,8 +1,8 @@
 import type { Check } from '../core/health.ts';
 import { grouped, oneLine } from '../core/text.ts';
-import { wrapped } from '../lab/wrapping.ts';
 import { table, widthOf } from '../terminal/layout.ts';
 import { paint } from '../terminal/paint.ts';
+import { wrapped } from '../terminal/wrapping.ts';
 import { healthCheck, healthOf, runProbe } from '../tools/health.ts';
 import type { App } from './parts/app.ts';
 import { allProbes } from './parts/health.ts';

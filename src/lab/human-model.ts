@@ -4,9 +4,9 @@ import { type Model, type ModelRequest, NO_USAGE } from '../core/model.ts';
 import type { ToolSchema } from '../core/tool.ts';
 import { paint } from '../terminal/paint.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import { sayWrapped } from '../terminal/wrapping.ts';
 import { HOW_TO_PLAY, heading, messageList, toolList } from './human-view.ts';
 import { isPairs, typedInput, withSchemaTypes } from './typed-input.ts';
-import { sayWrapped } from './wrapping.ts';
 
 /** The student's place: what they were sent, and the means to talk to them. */
 interface Seat extends ModelRequest {

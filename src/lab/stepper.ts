@@ -6,8 +6,8 @@ import { parsedIfJson } from '../core/results.ts';
 import type { Dispatch, ToolCall, ToolOutcome } from '../core/tool.ts';
 import { paint } from '../terminal/paint.ts';
 import type { Question, Terminal } from '../terminal/terminal.ts';
+import { sayWrapped } from '../terminal/wrapping.ts';
 import { isPairs, typedInput } from './typed-input.ts';
-import { sayWrapped } from './wrapping.ts';
 
 type Decision =
   | { action: 'run' | 'run all' | 'no answer' }

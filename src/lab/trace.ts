@@ -7,8 +7,8 @@ import { counted, grouped, oneLine } from '../core/text.ts';
 import type { ToolOutcome } from '../core/tool.ts';
 import { paint } from '../terminal/paint.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import { wrapped } from '../terminal/wrapping.ts';
 import { laidOut } from './json-layout.ts';
-import { wrapped } from './wrapping.ts';
 
 const MARGIN = 13;
 const RULE = 60;

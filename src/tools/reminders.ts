@@ -6,6 +6,8 @@ import { clockChangeNote, formatMoment, isWeekend, momentAt, parseMoment, weekda
 import { occurrenceAfter } from './recurrence.ts';
 
 const DEFAULT_TIME = '09:00';
+// Small models guess today's date, and need telling how to recover.
+const LATER_TIME = 'Give a later time. To count from now, call add_duration_to_datetime with the present time first.';
 const NOT_WATCHED =
   'Nothing is watching for reminders, so they arrive only while a chat is open. To get them on the desktop, keep this running: vuelta reminders watch';
 
@@ -23,7 +25,7 @@ export async function setReminder({ content, timestamp, repeat }: InputOf<'set_r
   const now = context.now().getTime();
   if (moment.epochMilliseconds <= now) {
     const times = `${formatMoment(moment)} is in the past: it is now ${formatMoment(momentAt(now, timezone))}`;
-    const remedy = repeat ? 'Give the next time that it should ring.' : 'Give a later time.';
+    const remedy = repeat ? 'Give the next time that it should ring.' : LATER_TIME;
     const assumed = hasTime ? '' : ` A date alone means ${DEFAULT_TIME}.`;
     throw new Error(`${times}. No reminder was set.${assumed} ${remedy}`);
   }

@@ -10,6 +10,7 @@ import { paint } from '../../terminal/paint.ts';
 import type { App } from './app.ts';
 import { openDownloads } from './downloads.ts';
 import { endpointOf, modelsAt, openHostedModel } from './hosted-model.ts';
+import { openHumanModel } from './lab-models.ts';
 import { openLocalModel } from './local-model.ts';
 import type { ModelChoice, OpenModel } from './model.ts';
 
@@ -88,6 +89,11 @@ const OTHER_WAYS: Way[] = [
     command: 'vuelta demo',
     take: async (app) =>
       void (await (await import('../demo.ts')).demo({ ...app, options: { lang: app.options.lang } })),
+  },
+  {
+    offer: 'Play the model yourself, to learn how tool use works',
+    command: 'vuelta --model human',
+    take: openHumanModel,
   },
 ];
 

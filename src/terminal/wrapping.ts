@@ -1,5 +1,5 @@
-import { widthOf } from '../terminal/layout.ts';
-import type { Terminal } from '../terminal/terminal.ts';
+import { widthOf } from './layout.ts';
+import type { Terminal } from './terminal.ts';
 
 /** Breaks a line at spaces where it can, and keeps its indentation. */
 export function wrapped(line: string, width: number): string[] {
