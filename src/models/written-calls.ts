@@ -4,7 +4,8 @@ import type { ToolSchema } from '../core/tool.ts';
 import { parseArguments } from '../core/validation.ts';
 import { parsedJson } from './wire.ts';
 
-const OPENINGS = ['<tool_call>', '{"', '[{"', '```json{"name"'];
+/** Some wrap a call in `<tools>`, as the schemas were in their prompt. */
+const OPENINGS = ['<tool_call>', '<tools>', '{"', '[{"', '```json{"name"'];
 const FENCE = /^\s*```json|```\s*$/g;
 const FIELDS = /^(name|arguments|parameters|type|id)$/;
 
@@ -44,7 +45,7 @@ export class WrittenCalls {
   /** What was held back: calls, or else text that has yet to be shown. */
   finish(): { calls: ToolUseBlock[]; text: string } {
     const bare = this.#held.replace(FENCE, '');
-    const pieces = bare.split(/<\/?tool_call>/).filter((piece) => piece.trim());
+    const pieces = bare.split(/<\/?(?:tool_call|tools)>/).filter((piece) => piece.trim());
     const values = [parsedJson(bare) ?? pieces.flatMap(parsedJson)].flat();
     const calls = values.flatMap((value) => callFrom(value, this.#tools) ?? []);
     return calls.length > 0 && calls.length === values.length ? { calls, text: '' } : { calls: [], text: this.#held };

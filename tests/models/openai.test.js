@@ -70,6 +70,7 @@ describe('a call written as text', () => {
   test.each([
     [written(LIMA), ['Lima']],
     [`<tool_call>\n${written(LIMA)}\n</tool_call>\n<tool_call>${written(QUITO)}</tool_call>`, ['Lima', 'Quito']],
+    [`<tools>\n${written(LIMA)}\n</tools>`, ['Lima']],
     [`<tool_call>[${written(LIMA)}, ${written(QUITO)}]</tool_call>`, ['Lima', 'Quito']],
     [`{"name": "weather", "parameters": ${LIMA}}`, ['Lima']],
     [`\`\`\`json\n${written(LIMA)}\n\`\`\``, ['Lima']],

@@ -38,7 +38,7 @@ test('a written call is either recovered or shown whole', () => {
     return { calls, text: early + text };
   }
   const call = '{"name":"weather","arguments":{}}';
-  const texts = textOf(call, '<tool_call>', '</tool_call>', '```json', '```', '[', ']', '{"', '\n', 'hola');
+  const texts = textOf(call, '<tool_call>', '</tool_call>', '<tools>', '```json', '```', '[', ']', '{"', '\n', 'hola');
   holds(
     fc.property(texts, cuts, (text, places) => {
       const result = read(cut(text, places));
