@@ -5,7 +5,7 @@ import { parseArguments } from '../core/validation.ts';
 import { parsedJson } from './wire.ts';
 
 /** Some wrap a call in `<tools>`, as the schemas were in their prompt. */
-const OPENINGS = ['<tool_call>', '<tools>', '{"', '[{"', '```json{"name"'];
+const OPENINGS = ['<tool_call>', '<tools>{"name"', '{"', '[{"', '```json{"name"'];
 const FENCE = /^\s*```json|```\s*$/g;
 const FIELDS = /^(name|arguments|parameters|type|id)$/;
 

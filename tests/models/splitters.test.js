@@ -30,6 +30,12 @@ test('thinking is parted from the answer', () => {
   expect(parted(['<think>a < b</think> Write <think>'])).toEqual({ thinking: 'a < b', text: 'Write <think>' });
 });
 
+test('an echo of the schemas is shown as it comes, and a call in the same tags is held', () => {
+  const shown = (text) => new WrittenCalls([{ name: 'weather' }]).push(text);
+  expect(shown('<tools>\n{"type"')).toBe('<tools>\n{"type"');
+  expect(shown('<tools>\n{"name"')).toBe('');
+});
+
 test('a written call is either recovered or shown whole', () => {
   function read(chunks) {
     const written = new WrittenCalls([{ name: 'weather' }]);

@@ -75,7 +75,9 @@ test('with no key, a chat opens on the default file, and goes on after Ctrl-C in
   mkdirSync(dirname(place), { recursive: true });
   symlinkSync(WEIGHTS, place);
   const user = localUser();
-  const terminal = openTerminal(user, ['--yes', ...withLockerTool(user)]);
+  // With no tools, nothing that the model writes is held back as a possible call.
+  await writeFile(join(user.cwd, 'poet.yaml'), 'name: poet\ninstructions: You write poems.\ntools: []\n');
+  const terminal = openTerminal(user, ['--yes', '--agent', 'poet.yaml', '--json']);
   await terminal.waitFor('model local:Qwen3');
   for (const turns of [1, 2]) {
     const written = () => terminal.screen().split('"type":"text"').length;
